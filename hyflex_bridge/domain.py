@@ -13,6 +13,9 @@ from hyflex_bridge.engine import MAX_MEMORY, Engine
 from hyflex_bridge.errors import RunError, StateError, UsageError
 from hyflex_bridge.heuristics import Heuristics, HeuristicType
 
+INITIALISE, COPY, COMPARE, PARAMETER = range(-4, 0)
+"""What `ProblemDomain.charge` is told after a call that is not a heuristic."""
+
 
 class ProblemDomain:
     """A problem domain behind the domain barrier. Make one with `load_domain`.
@@ -32,6 +35,10 @@ class ProblemDomain:
         The source of seconds for `getheuristicCallTimeRecord` and `heuristic_seconds`.
     on_best
         Called with the slot each time that one receives a new best solution.
+    charge
+        If set, called after each call that reaches the engine, with its kind. That is the id of a
+        heuristic given two parents, the id plus the number of heuristics given one, or one of
+        `INITIALISE`, `COPY`, `COMPARE` and `PARAMETER`.
     """
 
     def __init__(self, engine: Engine) -> None:
@@ -43,6 +50,7 @@ class ProblemDomain:
         self.best = math.inf
         self.timer: Callable[[], float] = time.perf_counter
         self.on_best: Callable[[int], None] = engine.note_best
+        self.charge: Callable[[int], None] | None = None
         self._seconds = [0.0] * self._count
         self._initialising_seconds = 0.0
         self._loaded = False
@@ -79,6 +87,8 @@ class ProblemDomain:
             value = self.engine.initialise(slot)
         except self.engine.faults as fault:
             self._fail("initialiseSolution", fault)
+        if self.charge:
+            self.charge(INITIALISE)
         self._initialising_seconds += self.timer() - start
         self._values[slot] = value
         if value < self.best:
@@ -118,6 +128,8 @@ class ProblemDomain:
             value = engine.apply(h, a, slot) if target is None else engine.cross(h, a, b, slot)
         except engine.faults as fault:
             self._fail(f"heuristic {h}", fault)
+        if self.charge:
+            self.charge(h + self._count if target is None else h)
         self._seconds[h] += timer() - start
         self.calls[h] += 1
         self.steps += 1
@@ -139,6 +151,8 @@ class ProblemDomain:
             except self.engine.faults as fault:
                 self._fail("copySolution", fault)
             self._values[target] = self._values[source]
+            if self.charge:
+                self.charge(COPY)
 
     def getFunctionValue(self, slot: SupportsIndex) -> float:
         """The objective of the slot's solution. Lower is better."""
@@ -149,9 +163,12 @@ class ProblemDomain:
     def compareSolutions(self, first: SupportsIndex, second: SupportsIndex) -> bool:
         """Whether two slots hold the same solution."""
         try:
-            return bool(self.engine.equal(self._filled(first), self._filled(second)))
+            same = bool(self.engine.equal(self._filled(first), self._filled(second)))
         except self.engine.faults as fault:
             self._fail("compareSolutions", fault)
+        if self.charge:
+            self.charge(COMPARE)
+        return same
 
     def getBestSolutionValue(self) -> float:
         """The lowest objective so far, or infinity before the first solution."""
@@ -175,6 +192,8 @@ class ProblemDomain:
         if intensity != self._intensity:
             self._intensity = intensity
             self.engine.set_intensity(intensity)
+            if self.charge:
+                self.charge(PARAMETER)
 
     def setDepthOfSearch(self, depth: SupportsFloat) -> None:
         if type(depth) is not float or not 0.0 <= depth <= 1.0:
@@ -182,6 +201,8 @@ class ProblemDomain:
         if depth != self._depth:
             self._depth = depth
             self.engine.set_depth(depth)
+            if self.charge:
+                self.charge(PARAMETER)
 
     def getIntensityOfMutation(self) -> float:
         return self._intensity
@@ -214,7 +235,7 @@ class ProblemDomain:
         return self.engine.call_record(self.calls)[: self._count]
 
     def getheuristicCallTimeRecord(self) -> list[int]:
-        """The milliseconds of wall-clock time in each heuristic. The small h is Java's."""
+        """The milliseconds in each heuristic: wall-clock, or simulated. The small h is Java's."""
         return [int(1000 * seconds) for seconds in self._seconds]
 
     def toString(self) -> str:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
@@ -21,10 +21,18 @@ class Twin(Engine, Generic[S]):
     ----------
     missed
         By heuristic, the calls that the JAR's own counter would have missed.
+    counters
+        The names of the kinds of the JAR's work that vary from call to call.
+    work
+        How much of each the JAR would have done since the simulated clock last took the counts.
+        A twin only ever adds to it, and counts what it skips too.
     """
+
+    counters: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, seed: int) -> None:
         self.rng = java_random(seed)
+        self.work = np.zeros(len(self.counters), np.int64)
         self.slots: defaultdict[int, S] = defaultdict(self.blank)
         self.missed = [0] * self.info.heuristics.count
         self.set_intensity(self.intensity)
@@ -40,6 +48,10 @@ class Twin(Engine, Generic[S]):
     @abstractmethod
     def blank(self) -> S:
         """Room for one solution of the loaded instance."""
+
+    def sizes(self) -> dict[str, int]:
+        """Amounts of work that the instance fixes, which a call can pay for without counting."""
+        return {}
 
     def call_record(self, calls: list[int]) -> list[int]:
         return [made - missed for made, missed in zip(calls, self.missed, strict=True)]
