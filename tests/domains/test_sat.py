@@ -76,3 +76,13 @@ def test_repeats_and_tautologies_match_the_jar(variables, count, twin_using, jar
     assert twin.getHeuristicCallRecord() == jar.getHeuristicCallRecord()
     assert twin.bestSolutionToString() == jar.bestSolutionToString()
     assert (jar.getBestSolutionValue() == 0) == (count == 14)
+
+
+@pytest.mark.parametrize(("heuristic", "evaluations"), [(0, 4), (3, 3), (4, 2), (7, 23), (8, 13)])
+def test_steps_are_those_of_whole_evaluations(twin_using, heuristic, evaluations):
+    # Each assignment breaks one of the 4 clauses, and stops at the first literal of two others.
+    twin = twin_using("SAT", Instance.of(2, [[1, 2], [1, -2], [-1, 2], [-1, -2]])).engine
+    twin.initialise(0)
+    twin.work[:] = 0
+    twin.apply(heuristic, 0, 0)
+    assert twin.work[twin.counters.index("steps")] == evaluations * (4 + 6)

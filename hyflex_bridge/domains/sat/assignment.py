@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom, next_boolean, next_int
 from hyflex_bridge.domains.sat.instance import Instance
+from hyflex_bridge.domains.sat.work import Reading, count_evaluations
 from hyflex_bridge.lean import inlined, inner, lean, view
 
 Indices = NDArray[np.uint32]
@@ -39,11 +40,14 @@ class Formula(NamedTuple):
     satisfies
         At ``2 * variable + value``, the clauses which that value satisfies. Clauses with both
         x and not-x are left out, as no flip breaks them.
+    reading
+        What the JAR would read to evaluate it.
     """
 
     written: Lists
     distinct: Lists
     satisfies: Lists
+    reading: Reading
 
 
 class Assignment(NamedTuple):
@@ -53,6 +57,8 @@ class Assignment(NamedTuple):
     ----------
     objective
         One number: the count of broken clauses.
+    steps
+        One number: the sum of the true variables' slopes in `Reading`.
     value, age, cost
         By variable: 0 or 1; the heuristic calls since its last flip; and what a flip would add
         to the objective.
@@ -65,6 +71,7 @@ class Assignment(NamedTuple):
     memory: Numbers
     broken: NDArray[np.uint64]
     objective: Numbers
+    steps: Numbers
     value: Numbers
     age: Numbers
     cost: Numbers
@@ -85,7 +92,8 @@ def index(instance: Instance) -> tuple[Formula, Assignment]:
             for literal in literals:
                 satisfies[2 * (abs(literal) - 1) + (literal > 0)].append(number)
             _enter(falsehood, number, distinct[number], [-x - 1 for x in literals if x < 0])
-    return Formula(Lists.of(written), Lists.of(distinct), Lists.of(satisfies)), falsehood
+    lists = Lists.of(written), Lists.of(distinct), Lists.of(satisfies)
+    return Formula(*lists, Reading.of(instance)), falsehood
 
 
 def _enter(state: Assignment, clause: int, variables: list[int], supporters: list[int]) -> None:
@@ -101,11 +109,11 @@ def _enter(state: Assignment, clause: int, variables: list[int], supporters: lis
 
 def blank(instance: Instance) -> Assignment:
     variables, clauses = instance.variables, len(instance.starts) - 1
-    ends = np.cumsum([2 * (clauses // 64 + 1), 1, *[variables] * 3, clauses, clauses])
+    ends = np.cumsum([2 * (clauses // 64 + 1), 1, 1, *[variables] * 3, clauses, clauses])
     memory = np.zeros(ends[-1], dtype=np.int32)
-    broken, objective, value, age, cost, support, supporter = np.split(memory, ends[:-1])
+    broken, objective, steps, value, age, cost, support, supporter = np.split(memory, ends[:-1])
     bits, names = broken.view(np.uint64), supporter.view(np.uint32)
-    return Assignment(memory, bits, objective, value, age, cost, support, names)
+    return Assignment(memory, bits, objective, steps, value, age, cost, support, names)
 
 
 @view
@@ -143,6 +151,7 @@ def flip(formula: Formula, state: Assignment, variable: int) -> None:
     state.age[variable] = 0
     state.cost[variable] = -cost
     state.objective[0] += cost
+    state.steps[0] += (1 - 2 * old) * formula.reading.slopes[variable]
 
 
 @inlined
@@ -186,9 +195,13 @@ def breaks(formula: Formula, state: Assignment, variable: int) -> int:
 
 
 @lean
-def randomise(formula: Formula, state: Assignment, rng: JavaRandom) -> float:
+def randomise(
+    formula: Formula, state: Assignment, rng: JavaRandom, work: NDArray[np.int64]
+) -> float:
     """Give each variable of the all-false assignment a random value."""
     for variable in range(len(state.value)):
         if next_boolean(rng):
             flip(formula, state, variable)
+    # The JAR evaluates it once, and the bridge asks for its value.
+    count_evaluations(work, formula.reading, 2, state.steps[0], 0)
     return float(state.objective[0])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom, next_boolean, next_double, next_int
 from hyflex_bridge.domains.sat.assignment import (
@@ -15,7 +16,8 @@ from hyflex_bridge.domains.sat.assignment import (
     flip,
     row,
 )
-from hyflex_bridge.lean import copy_items, inlined, inner, lean
+from hyflex_bridge.domains.sat.work import SEARCHED, count_evaluations
+from hyflex_bridge.lean import copy_items, inlined, inner, lean, signed
 
 GSAT, HSAT, WALKSAT, RANDOM_WALK, RANDOM_FLIP, NOVELTY = range(6)
 REINITIALISE, CLIMB_BROKEN, CLIMB_ANY, TWO_POINT, ONE_POINT = range(6, 11)
@@ -24,11 +26,12 @@ NOVELTY_NOISE = 0.7
 
 
 class Search(NamedTuple):
-    """The random stream, and scratch room for as many numbers as any list of variables has."""
+    """The random stream, scratch room for any list of variables, and the twin's counts of work."""
 
     rng: JavaRandom
     scores: Numbers
     chosen: Numbers
+    work: NDArray[np.int64]
 
 
 @inlined
@@ -90,27 +93,37 @@ def _novelty(state: Assignment, search: Search, clause: Indices) -> int:
 
 
 @inlined
-def _choose_in_broken(formula: Formula, state: Assignment, search: Search, heuristic: int) -> int:
-    """A variable of a random broken clause, by WalkSAT's rule, by Novelty's, or at random."""
+def _choose_in_broken(
+    formula: Formula, state: Assignment, search: Search, heuristic: int
+) -> tuple[int, int]:
+    """A variable of a random broken clause, and the JAR's evaluations in choosing it."""
     clause = row(formula.written, draw_broken(state, search.rng))
     if heuristic == WALKSAT:
         damage = search.scores[: len(clause)]
         for i, variable in enumerate(clause):
             damage[i] = breaks(formula, state, variable)
         position = _draw_among(search.rng, damage, _lowest(damage))
+        evaluations = 1 + 2 * len(clause)
+        search.work[SEARCHED] += len(clause) * len(state.support) * (state.objective[0] + 1)
     elif heuristic == NOVELTY:
-        position = _novelty(state, search, clause)
+        position, evaluations = _novelty(state, search, clause), 1 + len(clause)
     else:
-        position = next_int(search.rng, len(clause))
-    return np.int64(clause[position])  # type: ignore[return-value]
+        position, evaluations = next_int(search.rng, len(clause)), 1
+    return signed(clause[position]), evaluations
 
 
 @inlined
 def _flip_repeatedly(
     formula: Formula, state: Assignment, search: Search, heuristic: int, repeats: int
-) -> None:
-    """The mutations keep each flip that they choose, and the climbers each that does no harm."""
+) -> int:
+    """Make the flips, and return how many evaluations the JAR would need for them.
+
+    The mutations keep each flip that they choose, and the climbers each that does no harm.
+    """
+    climbs = signed(heuristic >= CLIMB_BROKEN)
+    evaluations = climbs
     for _ in range(repeats):
+        choosing = len(state.value) if heuristic <= HSAT else 0
         if heuristic == GSAT:
             variable = _draw_among(search.rng, state.cost, _lowest(state.cost))
         elif heuristic == HSAT:
@@ -118,11 +131,13 @@ def _flip_repeatedly(
         elif heuristic in (RANDOM_FLIP, CLIMB_ANY):
             variable = next_int(search.rng, len(state.value))
         elif state.objective[0]:
-            variable = _choose_in_broken(formula, state, search, heuristic)
+            variable, choosing = _choose_in_broken(formula, state, search, heuristic)
         else:
-            return
-        if heuristic < CLIMB_BROKEN or state.cost[variable] <= 0:
+            return evaluations + 1
+        evaluations += choosing + climbs
+        if not climbs or state.cost[variable] <= 0:
             flip(formula, state, variable)
+    return evaluations
 
 
 @inlined
@@ -131,20 +146,26 @@ def _reinitialise(formula: Formula, state: Assignment, search: Search, count: in
     taken, chosen = search.scores, search.chosen
     for variable in range(len(state.value)):
         taken[variable] = 0
-    found = 0
+    found = searched = 0
     while found < count:
         variable = chosen[found] = next_int(search.rng, len(state.value))
+        searched += found >> taken[variable]  # a repeat turns up half way, on average
         found += 1 - taken[variable]
         taken[variable] = 1
+    search.work[SEARCHED] += searched
     for i in range(count):
         if next_boolean(search.rng):
             flip(formula, state, np.int64(chosen[i]))  # type: ignore[arg-type]
 
 
 @inlined
-def _finish(state: Assignment) -> float:
+def _finish(formula: Formula, state: Assignment, search: Search, evaluations: int) -> float:
+    """Age the variables, and count the JAR's evaluations."""
+    changed = 0
     for variable in range(len(state.age)):
+        changed += state.age[variable] <= 1  # in this call or the one before
         state.age[variable] += 1
+    count_evaluations(search.work, formula.reading, evaluations, state.steps[0], changed)
     return float(state.objective[0])
 
 
@@ -163,18 +184,19 @@ def mutate(
     breaks no clause only grows older, as does any under a crossover.
     """
     copy_items(parent, state.memory)
+    evaluations = 2 if heuristic < TWO_POINT else 1  # a test for 0 first, and the result
     if state.objective[0]:
         if heuristic == REINITIALISE:
             _reinitialise(formula, state, search, amount)
         elif heuristic < TWO_POINT:
-            _flip_repeatedly(formula, state, search, heuristic, amount)
-    return _finish(state)
+            evaluations += _flip_repeatedly(formula, state, search, heuristic, amount)
+    return _finish(formula, state, search, evaluations)
 
 
 @lean
 def recombine(
     formula: Formula,
-    rng: JavaRandom,
+    search: Search,
     heuristic: int,
     parent: Numbers,
     donor: Assignment,
@@ -183,10 +205,10 @@ def recombine(
     """Copy the parent's memory, and take a stretch of values and ages from the donor."""
     copy_items(parent, child.memory)
     size = len(child.value)
-    one = next_int(rng, size)
-    other = next_int(rng, size) if heuristic == TWO_POINT else size
+    one = next_int(search.rng, size)
+    other = next_int(search.rng, size) if heuristic == TWO_POINT else size
     for variable in range(min(one, other), max(one, other)):
         if child.value[variable] != donor.value[variable]:
             flip(formula, child, variable)
         child.age[variable] = donor.age[variable]
-    return _finish(child)
+    return _finish(formula, child, search, 1)

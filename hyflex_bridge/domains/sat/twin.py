@@ -15,6 +15,7 @@ from hyflex_bridge.domains.sat.heuristics import (
     recombine,
 )
 from hyflex_bridge.domains.sat.instance import Instance, load_instance
+from hyflex_bridge.domains.sat.work import COUNTERS
 from hyflex_bridge.domains.twin import Twin, java_double
 from hyflex_bridge.engine import BEST_SLOT
 from hyflex_bridge.lean import specialised
@@ -26,6 +27,7 @@ class SatTwin(Twin[Assignment]):
     """MAX-SAT, with the cost of every flip kept up to date in each slot."""
 
     info = DOMAINS["SAT"]
+    counters = COUNTERS
 
     def load(self, instance: int) -> None:
         self.use(load_instance(instance))
@@ -34,14 +36,21 @@ class SatTwin(Twin[Assignment]):
         self.instance = instance
         self._formula, self._falsehood = formula, state = index(instance)
         room = np.diff(instance.starts).max(initial=instance.variables)
-        self._search = Search(self.rng, np.zeros(room, np.int32), np.zeros(room, np.int32))
+        self._search = Search(
+            self.rng, np.zeros(room, np.int32), np.zeros(room, np.int32), self.work
+        )
         self._spare = self.blank()
-        self._randomise = specialised(randomise, formula, state, self.rng)
+        self._randomise = specialised(randomise, formula, state, self.rng, self.work)
         self._mutate = specialised(mutate, formula, self._search, 0, 0, state.memory, state)
-        self._recombine = specialised(recombine, formula, self.rng, 0, state.memory, state, state)
+        self._recombine = specialised(
+            recombine, formula, self._search, 0, state.memory, state, state
+        )
 
     def blank(self) -> Assignment:
         return blank(self.instance)
+
+    def sizes(self) -> dict[str, int]:
+        return {"variables": self.instance.variables}
 
     def set_intensity(self, value: float) -> None:
         self.intensity, self._mutations = value, mutation_repeats(value)
@@ -53,7 +62,7 @@ class SatTwin(Twin[Assignment]):
     def initialise(self, slot: int) -> float:
         state = self.slots[slot]
         state.memory[:] = self._falsehood.memory
-        return self._randomise(self._formula, state, self.rng)
+        return self._randomise(self._formula, state, self.rng, self.work)
 
     def apply(self, heuristic: int, source: int, target: int) -> float:
         parent = self.slots[source]
@@ -67,7 +76,7 @@ class SatTwin(Twin[Assignment]):
             return self._apply(heuristic, slots[first], slots[target])
         child = self._spare
         value = self._recombine(
-            self._formula, self.rng, heuristic, slots[first].memory, slots[second], child
+            self._formula, self._search, heuristic, slots[first].memory, slots[second], child
         )
         self._spare, slots[target] = slots[target], child
         return value
