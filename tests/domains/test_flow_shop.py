@@ -96,3 +96,17 @@ def test_no_reinsertion_improves_a_descent(twin_using, heuristic):
 def test_twin_equals_the_jar_on_other_shops(loaded, twin_using, exercise, jobs, machines, longest):
     instance = random_shop(jobs, machines, longest)
     assert exercise(twin_using("FS", instance), 300) == exercise(jar_using(instance, loaded), 300)
+
+
+@pytest.mark.parametrize(("heuristic", "jobs"), [(7, 34), (8, 34), (9, 17)])
+def test_skipped_search_counts_what_a_real_one_does(twin_using, heuristic, jobs):
+    twin = twin_using("FS", random_shop(34, 5)).engine
+    twin.set_depth(0.5)
+    twin.initialise(0)
+    twin.apply(7, 0, 0)
+    for settled in (1, 0):
+        twin.slots[0].settled = settled
+        twin.work[:] = 0
+        twin.apply(heuristic, 0, 1)
+        work = dict(zip(twin.counters, twin.work, strict=True))
+        assert (work["places"], work["cells"]) == (jobs * 34, jobs * 34 * 5)

@@ -40,8 +40,8 @@ def search(
     places: Order,
     greedy: bool,
     restart: bool,
-) -> float:
-    """Reinsert the job at each of the places in turn, if that improves, and give the makespan.
+) -> tuple[float, int]:
+    """Reinsert the job at each of the places in turn, if that improves.
 
     Parameters
     ----------
@@ -51,9 +51,13 @@ def search(
         Take the first place that improves, not the best.
     restart
         Go back to the first of the places after each improvement.
+
+    Returns
+    -------
+    The makespan, and how many reinsertions a search that takes one job at a time would try.
     """
     build(times, table, order, len(order))
-    turn = 0
+    turn, tried = 0, len(places)
     while turn < len(places):
         batch = places[turn : turn + LANES]
         improving = _screen(times, table, scratch, order, batch)
@@ -62,13 +66,14 @@ def search(
             continue
         turn += first_lane(improving)
         _reinsert(times, table, order, signed(places[turn]), greedy)
+        tried += turn + 1 if restart else 0
         turn = 0 if restart else turn + 1
         # Improvements come in streaks, and one job is tried sooner than a batch.
         while not restart and turn < len(places):
             turn += 1
             if not _reinsert(times, table, order, signed(places[turn - 1]), greedy):
                 break
-    return float(span_of(table, len(order)))
+    return float(span_of(table, len(order))), tried
 
 
 @inner

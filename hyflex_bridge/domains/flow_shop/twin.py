@@ -8,6 +8,15 @@ from hyflex_bridge.domains.flow_shop.construction import complete
 from hyflex_bridge.domains.flow_shop.instance import Instance, load_instance
 from hyflex_bridge.domains.flow_shop.local_search import search
 from hyflex_bridge.domains.flow_shop.schedule import LANES, make_schedules, makespan, sided_times
+from hyflex_bridge.domains.flow_shop.work import (
+    CELLS,
+    COPIED,
+    COUNTERS,
+    DRAWS,
+    PLACES,
+    SCANNED,
+    insertion_places,
+)
 from hyflex_bridge.domains.lanes import aligned_zeros
 from hyflex_bridge.domains.permutation_moves import Order, mutate, ruin
 from hyflex_bridge.domains.permutation_twin import Permutation, PermutationTwin
@@ -19,6 +28,7 @@ NEH, GREEDY, BEAM, DESCENT, FIRST_DESCENT, SAMPLE, FIRST_SAMPLE = range(4, 11)
 class FlowShopTwin(PermutationTwin):
     info = DOMAINS["FS"]
     label = "Cmax"
+    counters = COUNTERS
     crossovers = {  # noqa: RUF012
         11: moves.ORDER,
         12: moves.PRECEDENCE,
@@ -32,6 +42,7 @@ class FlowShopTwin(PermutationTwin):
     def use(self, instance: Instance) -> None:
         """Take an instance, and compile the kernels for it."""
         jobs, machines = instance.times.shape
+        self._machines = machines
         self._times = sided_times(instance.times)
         self._schedules = make_schedules(self._times, 1)
         self._table = self._schedules.tables[0]
@@ -45,6 +56,7 @@ class FlowShopTwin(PermutationTwin):
         return "FlowShop"
 
     def evaluate(self, order: Order) -> float:
+        self._count_places(self.size)
         return makespan(self._times, order)
 
     def initialise(self, slot: int) -> float:
@@ -54,8 +66,12 @@ class FlowShopTwin(PermutationTwin):
     def apply(self, heuristic: int, source: int, target: int) -> float:
         parent, child = self.slots[source], self.child.order
         if heuristic < NEH:
+            if heuristic == moves.SHUFFLE_SOME:
+                count = 2 + int(self.intensity * (self.size - 2))
+                self.work[DRAWS] += count
+                self.work[SCANNED] += count * self.size // 2
             mutate(heuristic, self.rng, parent.order, child, self.intensity)
-            return self.deliver(target, makespan(self._times, child))
+            return self.deliver(target, self.evaluate(child))
         if heuristic == NEH:
             child[:] = parent.order
             return self._complete(target, 0, 1)
@@ -66,6 +82,7 @@ class FlowShopTwin(PermutationTwin):
             return self._complete(target, self.size - count, width)
         if heuristic <= FIRST_SAMPLE:
             return self._search(heuristic, parent, target)
+        self.work[COPIED] += self.size
         return self.deliver_copy(parent, target)
 
     def cross(self, heuristic: int, first: int, second: int, target: int) -> float:
@@ -73,9 +90,14 @@ class FlowShopTwin(PermutationTwin):
             heuristic = FIRST_DESCENT
         return super().cross(heuristic, first, second, target)
 
+    def copy(self, source: int, target: int) -> None:
+        self.work[COPIED] += self.size
+        super().copy(source, target)
+
     def _complete(self, target: int, placed: int, width: int) -> float:
         if width > len(self._schedules.orders):
             self._schedules = make_schedules(self._times, width)
+        self._count_places(insertion_places(placed, self.size, width))
         value = complete(self._times, self._schedules, self.child.order, placed, width)
         return self.deliver(target, value)
 
@@ -86,9 +108,17 @@ class FlowShopTwin(PermutationTwin):
             mutate(moves.SHUFFLE, self.rng, places, self._shuffled, 0.0)
             places = self._shuffled[: int(self.depth * (self.size - 1)) + 1]
         if parent.settled:
+            self._count_places(len(places) * self.size)
             return self.deliver_copy(parent, target)
         child = self.child.order
         child[:] = parent.order
         greedy = heuristic in (FIRST_DESCENT, FIRST_SAMPLE)
-        value = search(self._times, self._table, self._scratch, child, places, greedy, descends)
+        value, tried = search(
+            self._times, self._table, self._scratch, child, places, greedy, descends
+        )
+        self._count_places(tried * self.size)
         return self.deliver(target, value, descends)
+
+    def _count_places(self, places: int) -> None:
+        self.work[PLACES] += places
+        self.work[CELLS] += places * self._machines
