@@ -140,3 +140,31 @@ def test_twin_equals_the_jar_where_either_changes_its_data_structure(loaded, siz
         ]
         seen.append((values, engine.text(0), engine.text(1)))
     assert seen[0] == seen[1]
+
+
+def work_of(twin, heuristic, source, target):
+    twin.work[:] = 0
+    twin.apply(heuristic, source, target)
+    return {name: count for name, count in zip(twin.counters, twin.work, strict=True) if count}
+
+
+def test_three_opt_counts_the_trials_on_a_circle():
+    angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+    twin = twin_of(map_of(np.column_stack([np.cos(angles), np.sin(angles)])))
+    twin.initialise(0)
+    # Of the four cities on each side, the two just before are not tried. The paths to those after
+    # hold 2-5 cities, and those to the other two leave out 2 and 3. Each flip is undone.
+    expected = {"visits": 20, "trials": 20 * 6, "reversed": 20 * 2 * (2 + 3 + 4 + 5 + 2 + 3)}
+    assert work_of(twin, 8, 0, 1) == expected
+
+
+@pytest.mark.parametrize("size", [200, 5001])
+@pytest.mark.parametrize("heuristic", [6, 7, 8])
+def test_skipped_search_counts_what_a_real_one_does(size, heuristic):
+    twin = twin_of(random_map(size, 10**6))
+    twin.initialise(0)
+    while not twin.slots[0].settled:
+        twin.apply(heuristic, 0, 0)
+    skipped = work_of(twin, heuristic, 0, 1)
+    twin.slots[0].settled = 0
+    assert work_of(twin, heuristic, 0, 1) == skipped != {}

@@ -1,5 +1,7 @@
 """The three local searches, which visit the cities and flip each with its neighbours."""
 
+import math
+
 import numpy as np
 
 from hyflex_bridge.domains.lanes import first_lane, lowest
@@ -8,12 +10,21 @@ from hyflex_bridge.domains.tsp.flips import flip_costs, onward_edges
 from hyflex_bridge.domains.tsp.plane import tour_length
 from hyflex_bridge.domains.tsp.three_opt import Bounds, catch_up, three_opt
 from hyflex_bridge.domains.tsp.tour import Tour, adopt, natural, onward, reverse, write_positions
+from hyflex_bridge.domains.tsp.trials import count_trials, trial_flips
+from hyflex_bridge.domains.tsp.work import (
+    ARRAY_LIMIT,
+    LIST_DRIFT,
+    LIST_NODES,
+    LIST_VISITS,
+    MOVES,
+    VISITS,
+)
 from hyflex_bridge.lean import copy_items, inlined, lean, signed
 
 FIRST_2OPT, BEST_2OPT, THREE_OPT = range(3)
 
-_ARRAY_LIMIT = 5000
-"""Up to this many cities, the JAR searches in the parent's own array."""
+_UPHEAVAL = 32
+"""A pass's trials are counted on a later tour, unless over one visit in so many made a move."""
 
 
 @lean
@@ -27,35 +38,50 @@ def search(
     The child's length, whether there was a move, and whether there is known to be no more.
     """
     size = len(parent)
-    backward, moved, quiet = 0, False, 0
+    backward = moves = made = uncounted = 0
+    quiet_from = size  # from this city on, no visit since the last move has found another
+    settled, nodes_before = False, tour.work[LIST_NODES]
     if size > 3:  # else all tours are one
         adopt(tour, parent)
         if kind == THREE_OPT:
             catch_up(tour, bounds)
-        city = 0
-        for _ in range(passes * size):
+        while made < passes and not settled:
+            made += 1
+            city, stop, found = 0, quiet_from, 0
+            while city < stop:  # the rest of the JAR's last pass would find nothing
+                if kind == THREE_OPT:
+                    direction = three_opt(tour, bounds, city, backward)
+                else:
+                    direction = _two_opt(tour, city, backward, kind == BEST_2OPT)
+                city += 1
+                if direction >= 0:
+                    backward, quiet_from, stop = direction, city, size
+                    found += 1
+            settled = not found
+            moves += found
             if kind == THREE_OPT:
-                direction = three_opt(tour, bounds, city, backward)
-            else:
-                direction = _two_opt(tour, city, backward, kind == BEST_2OPT)
-            quiet += 1
-            if direction >= 0:
-                backward, moved, quiet = direction, True, 0
-            elif quiet == size:  # the rest of the JAR's last pass would find nothing
-                break
-            city = city + 1 if city + 1 < size else 0
-    if moved:
+                uncounted += size - 3 * found // 4  # a move ends a visit, mostly early on
+                if settled or made == passes or found * _UPHEAVAL > size:
+                    trials, length = trial_flips(tour, backward)
+                    count_trials(tour, trials, length, uncounted)
+                    uncounted = 0
+    tour.work[VISITS if size <= ARRAY_LIMIT else LIST_VISITS] += made * size
+    tour.work[MOVES] += moves
+    if kind == THREE_OPT:
+        drift = math.sqrt(max(made - moves / size, 1.0)) - 1
+        tour.work[LIST_DRIFT] += int((tour.work[LIST_NODES] - nodes_before) * drift)
+    if moves:
         _read_off(tour, parent, child, backward)
     else:
         copy_items(parent, child)
-    return tour_length(tour.points, child), moved, quiet == size
+    return tour_length(tour.points, child), moves > 0, settled
 
 
 @inlined
 def _read_off(tour: Tour, parent: Order, child: Order, backward: int) -> None:
     """Write the child from the city on that the parent's array has first after the search."""
     size = len(parent)
-    if size <= _ARRAY_LIMIT:
+    if size <= ARRAY_LIMIT:
         write_positions(tour, parent)
     start = signed(tour.place[parent[0]] >> 1)
     for city in range(size):

@@ -22,6 +22,7 @@ from hyflex_bridge.domains.lanes import aligned_zeros, load, select, spread, sto
 from hyflex_bridge.domains.permutation_moves import Order
 from hyflex_bridge.domains.tsp.instance import Instance
 from hyflex_bridge.domains.tsp.plane import Reals, X, Y, distance
+from hyflex_bridge.domains.tsp.work import Work, count_flips
 from hyflex_bridge.lean import inlined, inner, signed
 
 GAP = 2
@@ -45,6 +46,8 @@ class Tour(NamedTuple):
         By link, the link at the other end of its edge.
     links
         By link: the ``x`` and ``y`` of the far end, the ``length``, and 3-opt's ``shortcut``.
+    work
+        The twin's counts.
     """
 
     points: Reals
@@ -53,9 +56,10 @@ class Tour(NamedTuple):
     place: NDArray[Any]
     mate: Order
     links: NDArray[Any]
+    work: Work
 
 
-def make_tour(instance: Instance, points: Reals) -> Tour:
+def make_tour(instance: Instance, points: Reals, work: Work) -> Tour:
     size, spots = len(instance.nearest), instance.coordinates[instance.nearest]
     around = aligned_zeros((size, 3, spots.shape[1]), np.float64)
     around[:, X], around[:, Y] = spots[..., X], spots[..., Y]
@@ -67,6 +71,7 @@ def make_tour(instance: Instance, points: Reals) -> Tour:
         place=aligned_zeros((size + _SWEEP,), np.uint16 if 2 * size <= 2**16 else np.uint32),
         mate=np.arange(2 * size, dtype=np.uint32),  # no edge yet
         links=aligned_zeros((2 * size,), _LINK),
+        work=work,
     )
 
 
@@ -151,6 +156,7 @@ def reverse(tour: Tour, first: int, last: int, backward: int) -> int:
     low, high = ends_of(tour, first, last, backward)
     wraps = low > high
     count = (high - low + 1) // 2 + (size if wraps else 0)
+    count_flips(tour.work, size, 1, min(count, size - count))
     if count == 1:
         return backward
     if count >= size - 1:
