@@ -113,3 +113,13 @@ def test_evaluator_agrees_with_the_jar(loaded):
     value = problem.applyHeuristic(12, 0, 0)
     assert value < 0
     assert evaluate(load_instance(0), parse(problem.solutionToString(0))) == (value, ())
+
+
+def test_a_fruitless_best_swap_counts_every_pair():
+    """Items 1 and 4 are packed: four pairs, of which the two that take out item 4 do not fit."""
+    twin = twin_of(SMALL)
+    twin.apply(11, 0, 0)
+    twin.work[:] = 0
+    assert twin.apply(5, 0, 0) == -10
+    counts = dict(zip(twin.counters, twin.work, strict=True))
+    assert counts == {"written": (1 + 4) * 4, "scanned": 2 * 4, "compared": 2 * 4}

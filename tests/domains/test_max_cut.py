@@ -99,3 +99,14 @@ def test_evaluator_agrees_with_the_jar(loaded):
     problem.initialiseSolution(0)
     verdict = evaluate(load_instance(0), parse(problem.solutionToString(0)))
     assert verdict == (problem.getFunctionValue(0), ())
+
+
+@pytest.mark.parametrize("heuristic", [0, 1])
+def test_a_fruitless_climb_counts_every_move(heuristic):
+    """Four moves, each on a copy of 16 bytes, and each reading two neighbours twice."""
+    twin = twin_of(SQUARE)
+    twin.apply(heuristic, 0, 0)
+    twin.work[:] = 0
+    twin.apply(heuristic, 0, 0)
+    counts = dict(zip(twin.counters, twin.work, strict=True))
+    assert counts == {"written": 64, "scanned": 0, "arcs_read": 16, "coins": 0}

@@ -97,3 +97,12 @@ def test_evaluator_agrees_with_the_jar_on_asymmetric_flows(loaded):
     problem.initialiseSolution(0)
     verdict = evaluate(load_instance(5), parse(problem.solutionToString(0)))
     assert verdict == (problem.getFunctionValue(0), ())
+
+
+@pytest.mark.parametrize("heuristic", [0, 1])
+def test_a_fruitless_descent_counts_every_swap(heuristic):
+    twin = twin_of(lopsided(12))
+    twin.apply(heuristic, 0, 0)
+    twin.work[:] = 0
+    twin.apply(heuristic, 0, 0)
+    assert twin.work.tolist() == [66 * 4 * 12]

@@ -5,13 +5,15 @@ import numpy as np
 from hyflex_bridge.domains.extended import CONSTRUCT, repeats
 from hyflex_bridge.domains.knapsack.filling import (
     add_first,
-    add_in_order,
+    add_lightest,
+    add_richest,
     drop_in_order,
     drop_random,
     fill_densest,
 )
 from hyflex_bridge.domains.knapsack.model import COUNT, PROFIT, Model, Packing, take_stock
 from hyflex_bridge.domains.knapsack.swaps import swap_best, swap_first, swap_random
+from hyflex_bridge.domains.neighbourhood_work import count_trials
 from hyflex_bridge.lean import copy_items, lean
 
 (
@@ -55,6 +57,7 @@ def apply_heuristic(
     else:
         copy_items(first, child)
     take_stock(model, child)
+    count_trials(model.work, size, 1, 0)  # the child itself
     if from_union:
         offered = model.offered
         for item in range(size):
@@ -69,9 +72,10 @@ def apply_heuristic(
     if heuristic in (ADD_FIRST, FILL_DENSER, UNION_FIRST):
         while add_first(model, child, by_density) and heuristic != ADD_FIRST:
             pass
-    elif heuristic in (ADD_RICHEST, ADD_LIGHTEST, REFILL_RICHEST, UNION_RICHEST):
-        order = model.lightest if heuristic == ADD_LIGHTEST else model.richest
-        add_in_order(model, child, order, 1 if heuristic <= ADD_LIGHTEST else size)
+    elif heuristic in (ADD_RICHEST, REFILL_RICHEST, UNION_RICHEST):
+        add_richest(model, child, heuristic == ADD_RICHEST)
+    elif heuristic == ADD_LIGHTEST:
+        add_lightest(model, child)
     elif heuristic == REFILL_DENSEST:
         fill_densest(model, child)
     elif heuristic in (SWAP_FIRST, SWAP_DENSER):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.deck import Deck, new_deck
 from hyflex_bridge.domains.java_random import JavaRandom
 from hyflex_bridge.domains.knapsack.instance import Instance
+from hyflex_bridge.domains.neighbourhood_work import Work
 from hyflex_bridge.lean import inlined, inner, signed
 
 Packing = NDArray[np.uint8]
@@ -29,8 +30,8 @@ class Model(NamedTuple):
         The `COUNT`, `WEIGHT` and `PROFIT` of the packing that is being changed.
     offered
         1 for each item that may be added.
-    shortlist, ranked, promise
-        Room for two lists of items, and for a number an item.
+    shortlist, ranked, promise, misfits
+        Room for two lists of items, and for two numbers an item.
     """
 
     capacity: int
@@ -47,9 +48,11 @@ class Model(NamedTuple):
     shortlist: Items
     ranked: Items
     promise: NDArray[np.int64]
+    misfits: NDArray[np.int32]
+    work: Work
 
 
-def new_model(instance: Instance, rng: JavaRandom) -> Model:
+def new_model(instance: Instance, rng: JavaRandom, work: Work) -> Model:
     profit, weight = instance.profits.astype(np.int32), instance.weights.astype(np.int32)
     size = len(profit)
 
@@ -71,6 +74,8 @@ def new_model(instance: Instance, rng: JavaRandom) -> Model:
         shortlist=np.zeros(size, dtype=np.uint32),
         ranked=np.zeros(size, dtype=np.uint32),
         promise=np.zeros(size, dtype=np.int64),
+        misfits=np.zeros(size, dtype=np.int32),
+        work=work,
     )
 
 

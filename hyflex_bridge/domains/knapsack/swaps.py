@@ -17,7 +17,9 @@ from hyflex_bridge.domains.knapsack.model import (
     room_left,
     toggle,
 )
-from hyflex_bridge.lean import inner, signed
+from hyflex_bridge.domains.knapsack.work import COMPARED
+from hyflex_bridge.domains.neighbourhood_work import count_draw, count_trials
+from hyflex_bridge.lean import inlined, inner, signed
 
 _PATIENCE = 32
 """The items that a first-improvement search tries one by one, before it pays for the sweep."""
@@ -27,6 +29,7 @@ _PATIENCE = 32
 def swap_random(model: Model, packed: Packing) -> None:
     """Draw a pair, and swap it if it fits."""
     leaving, entering = _draw_pair(model, packed)
+    count_trials(model.work, len(packed), signed(entering >= 0), 0)
     if entering >= 0 and model.weight[entering] - model.weight[leaving] <= room_left(model):
         toggle(model, packed, leaving)
         toggle(model, packed, entering)
@@ -37,6 +40,7 @@ def swap_best(model: Model, packed: Packing) -> None:
     """Make the swap that gains most, if any gains. Ties go by the entering item first."""
     _sweep(model, packed, 1, 0)
     promise, weights, profits = model.promise, model.weight, model.profit
+    _count_best_swap(model, packed)
     entering, gain = 0, 0
     for item in range(len(packed)):
         if promise[item] > gain:
@@ -80,10 +84,12 @@ def swap_first(model: Model, packed: Packing, by_density: bool) -> bool:
             inside[listed] = item
             listed += 1
 
+    rows = 0  # the entering items that the JAR has tried against every packed one
     for step in range(size):
         entering = first_entering + step - (size if first_entering + step >= size else 0)
         if step == _PATIENCE:
             _sweep(model, packed, per_profit, per_weight)
+        rows += 1 - signed(packed[entering])
         if packed[entering] or (step >= _PATIENCE and model.promise[entering] <= 0):
             continue
         for place in range(start, start + count):
@@ -94,11 +100,36 @@ def swap_first(model: Model, packed: Packing, by_density: bool) -> bool:
                 continue
             # The JAR compares rounded densities, which can hide a rise in merit.
             if not by_density or density(profit + richer, weight + heavier) > before:
+                _count_pairs(model, (rows - 1) * count + place - start + 1)
                 toggle(model, packed, signed(leaving))
                 toggle(model, packed, entering)
                 return True
         start = 0
+    # Having come full circle, the JAR starts again from the lowest pair, up to the one it drew.
+    for item in range(first_entering):
+        rows += 1 - signed(packed[item])
+    _count_pairs(model, rows * count + count // 2)
     return False
+
+
+@inlined
+def _count_pairs(model: Model, pairs: int) -> None:
+    """For each entering item, the JAR goes through all the items to find the packed ones."""
+    size = len(model.offered)
+    count_trials(model.work, size, pairs, pairs * size // max(model.held[COUNT], 1))
+
+
+@inner
+def _count_best_swap(model: Model, packed: Packing) -> None:
+    """Count every pair, and a comparison for each misfit before the first that loses nothing."""
+    size, count, promise, misfits = len(packed), model.held[COUNT], model.promise, model.misfits
+    _count_pairs(model, count * (size - count))
+    compared = 0
+    for item in range(size):
+        if promise[item] >= 0:
+            break
+        compared += misfits[item]
+    model.work[COMPARED] += compared * size
 
 
 @inner
@@ -106,18 +137,21 @@ def _draw_pair(model: Model, packed: Packing) -> tuple[int, int]:
     """A packed item and one that is out. The second is -1 if there is no such pair."""
     if model.held[COUNT] == 0:
         return -1, -1
+    count_draw(model.work, len(packed), model.held[COUNT])
+    count_draw(model.work, len(packed), len(packed) - model.held[COUNT])
     leaving = draw_unlike(model.rng, model.deck, packed, 0)
     return leaving, draw_unlike(model.rng, model.deck, packed, 1)
 
 
 @inner
 def _sweep(model: Model, packed: Packing, per_profit: int, per_weight: int) -> None:
-    """Set each item's ``promise``: the most merit that it adds by a swap that fits, else 0 or less.
+    """Set each item's ``promise``: the most merit that it adds by a swap that fits, else -1.
 
-    The lighter an item, the more of the packed ones can make way for it.
+    The lighter an item, the more of the packed ones can make way for it. The others are its
+    ``misfits``.
     """
     weights, profits, ranked, promise = model.weight, model.profit, model.ranked, model.promise
-    count = 0
+    count, misfits = 0, model.misfits
     for item in model.heaviest:
         if packed[item]:
             ranked[count] = item
@@ -129,4 +163,5 @@ def _sweep(model: Model, packed: Packing, per_profit: int, per_weight: int) -> N
             lowest = min(lowest, profits[other] * per_profit + weights[other] * per_weight)
             passed += 1
         merit = profits[item] * per_profit + weights[item] * per_weight
-        promise[item] = merit - lowest if passed and not packed[item] else 0
+        promise[item] = merit - lowest if passed and not packed[item] else -1
+        misfits[item] = 0 if packed[item] else count - passed

@@ -6,7 +6,16 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.extended import CONSTRUCT, repeats
 from hyflex_bridge.domains.java_random import next_int
 from hyflex_bridge.domains.max_cut.local_search import climb_best, climb_first, move_best_pair
-from hyflex_bridge.domains.max_cut.model import Cut, Graph, Model, adopt, cut_weight, move
+from hyflex_bridge.domains.max_cut.model import (
+    Cut,
+    Graph,
+    Model,
+    adopt,
+    count_moves,
+    cut_weight,
+    degree,
+    move,
+)
 from hyflex_bridge.domains.max_cut.planning import (
     construct,
     cross_groups,
@@ -56,7 +65,9 @@ def apply_heuristic(
         move_best_pair(model, cut)
     elif heuristic == MOVE_VERTICES:
         for _ in range(repeats(intensity, 10)):
-            move(graph, cut, next_int(model.rng, size))
+            vertex = next_int(model.rng, size)
+            count_moves(model, 1, 2 * degree(graph, vertex), 0)
+            move(graph, cut, vertex)
     elif heuristic == MOVE_EDGES:
         for _ in range(repeats(intensity, 5) if len(graph.head) else 0):
             _move_edge(model, cut)
@@ -67,6 +78,7 @@ def apply_heuristic(
     else:
         _ruin_and_refill(model, cut, heuristic, intensity)
     if heuristic in (CONSTRUCT, ONE_POINT, GROUPS):
+        count_moves(model, 1, len(graph.head) // 2, size)  # a whole evaluation reads one partition
         adopt(graph, cut, model.plan)
     return float(-cut_weight(model.total, cut.gain))
 
@@ -84,13 +96,14 @@ def _cut_nothing(graph: Graph, cut: Cut) -> None:
 def _move_edge(model: Model, cut: Cut) -> None:
     """Move a random vertex that has neighbours, and a random one of those."""
     graph = model.graph
-    degree = 0
-    while degree == 0:
+    arcs = 0
+    while arcs == 0:
         vertex = next_int(model.rng, len(cut.side))
-        arcs = signed(graph.start[vertex])
-        degree = signed(graph.start[vertex + 1]) - arcs
+        arcs = degree(graph, vertex)
+    other = signed(graph.head[signed(graph.start[vertex]) + next_int(model.rng, arcs)])
+    count_moves(model, 1, 2 * (arcs + degree(graph, other)), 0)
     move(graph, cut, vertex)
-    move(graph, cut, signed(graph.head[arcs + next_int(model.rng, degree)]))
+    move(graph, cut, other)
 
 
 @inner

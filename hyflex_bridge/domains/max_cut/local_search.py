@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import next_int
-from hyflex_bridge.domains.max_cut.model import Cut, Model, move
+from hyflex_bridge.domains.max_cut.model import Cut, Model, count_moves, move
 from hyflex_bridge.lean import inner, signed, unsigned
 
 _BLOCK = 64
@@ -14,14 +14,17 @@ _BLOCK = 64
 @inner
 def climb_first(model: Model, cut: Cut, steps: int) -> None:
     """At each step, move the first vertex that gains, in a circle from a random one."""
-    gain = cut.gain
+    gain, first_arc, arcs = cut.gain, model.graph.start, len(model.graph.head)
     for _ in range(steps):
         start = next_int(model.rng, len(gain))
         vertex = start + _first_from(gain[start:], 1)
         if vertex == len(gain):
+            count_moves(model, len(gain), 2 * arcs, 0)  # too many by those from vertex to start
             vertex = _first_from(gain[:start], 1)
             if vertex == start:
                 return
+        passed = signed(first_arc[vertex + 1]) - signed(first_arc[start])
+        count_moves(model, vertex + 1 - start, 2 * passed, 0)
         move(model.graph, cut, vertex)
 
 
@@ -29,6 +32,7 @@ def climb_first(model: Model, cut: Cut, steps: int) -> None:
 def climb_best(model: Model, cut: Cut, steps: int) -> None:
     """At each step, move the first of the vertices that gain most."""
     for _ in range(steps):
+        count_moves(model, len(cut.gain), 2 * len(model.graph.head), 0)
         most = _highest(cut.gain)
         if most <= 0:
             return
@@ -42,6 +46,7 @@ def move_best_pair(model: Model, cut: Cut) -> None:
     The JAR means to pair a vertex with each neighbour, but takes the neighbour's place in the
     list for a vertex. So a vertex of degree ``d`` is paired with vertices 0 to ``d - 1``.
     """
+    count_moves(model, len(model.graph.head), 2 * model.pair_arcs, 0)
     side, gain = cut
     start, link, slack, ceiling = model.graph.start, model.link, model.slack, model.plan
     size, known = len(gain), 0  # ceiling[k] is the highest of gain[: k + 1], for k < known

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.deck import Deck, new_deck
 from hyflex_bridge.domains.java_random import JavaRandom
 from hyflex_bridge.domains.max_cut.instance import Instance
-from hyflex_bridge.lean import inner
+from hyflex_bridge.domains.max_cut.work import ARCS_READ
+from hyflex_bridge.domains.neighbourhood_work import INT_BYTES, Work, count_trials
+from hyflex_bridge.lean import inlined, inner, signed
 
 Sides = NDArray[np.int32]
 """For each vertex: 1 in the first partition, -1 in the second, 0 while it is in neither."""
@@ -43,6 +45,8 @@ class Model(NamedTuple):
         At the place of a vertex's ``k``-th arc, the weight between that vertex and vertex ``k``.
     slack
         For each vertex, twice the largest of its links, without sign.
+    pair_arcs
+        The arcs of both vertices, summed over the pairs that the search for a best pair tries.
     plan
         The sides of a solution under construction.
     holes
@@ -55,14 +59,16 @@ class Model(NamedTuple):
     total: int
     link: NDArray[np.int64]
     slack: NDArray[np.int64]
+    pair_arcs: int
     rng: JavaRandom
     deck: Deck
     plan: Sides
     holes: NDArray[np.uint32]
     worth: NDArray[np.int32]
+    work: Work
 
 
-def new_model(instance: Instance, rng: JavaRandom) -> Model:
+def new_model(instance: Instance, rng: JavaRandom, work: Work) -> Model:
     size = instance.vertices
     order = np.argsort(instance.edges.ravel(), kind="stable")
     tail, head = instance.edges.ravel()[order], instance.edges[:, ::-1].ravel()[order]
@@ -70,7 +76,8 @@ def new_model(instance: Instance, rng: JavaRandom) -> Model:
     start = np.searchsorted(tail, np.arange(size + 1))
 
     link, slack = np.zeros(len(head), dtype=np.int64), np.zeros(size, dtype=np.int64)
-    linked = head < np.diff(start)[tail]
+    degrees = np.diff(start)
+    linked = head < degrees[tail]
     np.add.at(link, (start[tail] + head)[linked], weight[linked])
     np.maximum.at(slack, tail, 2 * np.abs(link))
     return Model(
@@ -78,12 +85,26 @@ def new_model(instance: Instance, rng: JavaRandom) -> Model:
         int(weight.sum()),
         link,
         slack,
+        int((degrees * degrees + start[np.minimum(degrees, size)]).sum()),
         rng,
         new_deck(size),
         plan=np.zeros(size, dtype=np.int32),
         holes=np.zeros(size, dtype=np.uint32),
         worth=np.zeros((2, size), dtype=np.int32),
+        work=work,
     )
+
+
+@inlined
+def degree(graph: Graph, vertex: int) -> int:
+    return signed(graph.start[vertex + 1]) - signed(graph.start[vertex])
+
+
+@inlined
+def count_moves(model: Model, trials: int, arcs_read: int, scanned: int) -> None:
+    """Count moves that the JAR makes, each on a copy of the solution."""
+    count_trials(model.work, INT_BYTES * len(model.plan), trials, scanned)
+    model.work[ARCS_READ] += arcs_read
 
 
 @inner

@@ -2,7 +2,9 @@
 
 from hyflex_bridge.domains.deck import draw_unlike
 from hyflex_bridge.domains.java_random import next_boolean, next_int, shuffle
-from hyflex_bridge.domains.max_cut.model import Graph, Model, Sides, agreement
+from hyflex_bridge.domains.max_cut.model import Graph, Model, Sides, agreement, count_moves, degree
+from hyflex_bridge.domains.max_cut.work import ARCS_READ, COINS
+from hyflex_bridge.domains.neighbourhood_work import count_draw
 from hyflex_bridge.lean import copy_items, inner, signed, unsigned
 
 
@@ -13,6 +15,7 @@ def construct(model: Model) -> None:
     plan[:] = 0
     copy_items(model.deck.cards, queue)
     shuffle(model.rng, queue)
+    count_moves(model, 2 * len(plan), 2 * len(model.graph.head), 0)
     for vertex in queue:
         in_first, in_second = _worth(model.graph, plan, signed(vertex))
         plan[vertex] = 1 if in_first >= in_second else -1
@@ -27,6 +30,8 @@ def ruin(model: Model, side: Sides, draws: int, radial: bool) -> int:
     for _ in range(draws):
         if count == len(plan):
             break
+        count_draw(model.work, len(plan), len(plan) - count)
+        count_moves(model, 1, 0, 0)
         vertex = draw_unlike(model.rng, model.deck, plan, 0)
         count = _open(model, vertex, count)
         if radial:
@@ -41,6 +46,8 @@ def refill_random(model: Model, count: int) -> None:
     """Draw an open vertex and a side, with one number, until none is open."""
     for left in range(count, 0, -1):
         choice = next_int(model.rng, 2 * left)
+        arcs = degree(model.graph, signed(model.holes[choice % left]))
+        count_moves(model, 1, arcs, 2 * len(model.plan))
         _close(model, choice % left, left, 1 if choice < left else -1)
 
 
@@ -48,7 +55,9 @@ def refill_random(model: Model, count: int) -> None:
 def refill_greedy(model: Model, count: int) -> None:
     """Make the placement that cuts most, until none is open. Ties go by side, then by vertex."""
     graph, holes, worth = model.graph, model.holes, model.worth
+    open_arcs = 0
     for vertex in holes[:count]:
+        open_arcs += degree(graph, signed(vertex))
         worth[0, vertex], worth[1, vertex] = _worth(graph, model.plan, signed(vertex))
     for left in range(count, 0, -1):
         partition, place, most = 0, 0, worth[0, holes[0]]
@@ -57,6 +66,8 @@ def refill_greedy(model: Model, count: int) -> None:
                 if worth[row, holes[index]] > most:
                     partition, place, most = row, index, worth[row, holes[index]]
         vertex = holes[place]
+        count_moves(model, 2 * left, 2 * open_arcs, 2 * len(model.plan))
+        open_arcs -= degree(graph, signed(vertex))
         _close(model, place, left, 1 - 2 * partition)
         for arc in range(graph.start[vertex], graph.start[vertex + 1]):
             worth[1 - partition, graph.head[arc]] += graph.weight[arc]  # unread if not open
@@ -97,6 +108,7 @@ def cross_groups(model: Model, first: Sides, second: Sides) -> None:
     for group in range(4):
         if group != largest and sizes[group] > most:
             runner_up, most = group, sizes[group]
+    model.work[COINS] += len(plan) - sizes[largest] - most
     for vertex in range(len(plan)):
         plan[vertex] = -1 if plan[vertex] == runner_up else plan[vertex] == largest
     for vertex in range(len(plan)):
@@ -120,6 +132,7 @@ def _open(model: Model, vertex: int, count: int) -> int:
     """Take a vertex out of the plan, into its place among ``count`` holes. Returns their number."""
     holes, place = model.holes, count
     model.plan[vertex] = 0
+    model.work[ARCS_READ] += degree(model.graph, vertex)
     while place and holes[place - 1] > vertex:
         holes[place] = holes[place - 1]
         place -= 1

@@ -10,6 +10,7 @@ from hyflex_bridge.domains.extended import ExtendedTwin
 from hyflex_bridge.domains.max_cut.heuristics import apply_heuristic
 from hyflex_bridge.domains.max_cut.instance import Instance, load_instance
 from hyflex_bridge.domains.max_cut.model import new_model
+from hyflex_bridge.domains.max_cut.work import COUNTERS
 from hyflex_bridge.domains.twin import java_double
 
 
@@ -17,13 +18,17 @@ class MaxCutTwin(ExtendedTwin):
     """The twin of ``MAC.MaxCut``. The objective is minus the weight of the cut."""
 
     info = DOMAINS["MAC"]
+    counters = COUNTERS
 
     def load(self, instance: int) -> None:
         self.use(load_instance(instance))
 
     def use(self, instance: Instance) -> None:
         self.instance = instance
-        self.bind(apply_heuristic, new_model(instance, self.rng))
+        self.bind(apply_heuristic, new_model(instance, self.rng, self.work))
+
+    def sizes(self) -> dict[str, int]:
+        return {"vertices": self.instance.vertices}
 
     def blank(self) -> NDArray[np.int32]:
         return np.zeros(2 * self.instance.vertices, dtype=np.int32)

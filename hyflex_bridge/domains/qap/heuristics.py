@@ -19,6 +19,7 @@ from hyflex_bridge.domains.qap.swap_search import (
     follow,
     walk,
 )
+from hyflex_bridge.domains.qap.work import TERMS, count_swaps
 from hyflex_bridge.lean import copy_items, lean
 
 (
@@ -57,6 +58,7 @@ def apply_heuristic(
     elif heuristic == SWAP_RANDOM:
         for _ in range(repeats(intensity, 5)):
             one, other = draw_pair(model.rng, size)
+            count_swaps(model.work, size, 1)
             cost += swap(model, location, one, other)
     elif heuristic <= WALK:
         follow(model, location)
@@ -79,5 +81,6 @@ def apply_heuristic(
         cross_ordered(model, first[:-1], second[:-1], location)
     if not DESCEND_FIRST <= heuristic <= WALK:
         cost = total_cost(model, location)
+        model.work[TERMS] += size * size // 2
     child[-1] = cost
     return cost

@@ -75,9 +75,10 @@ class Model(NamedTuple):
     barred: NDArray[np.bool_]
     lists: NDArray[np.int64]
     numbers: Floats
+    work: NDArray[np.int64]
 
 
-def new_model(instance: Instance, rng: JavaRandom) -> Model:
+def new_model(instance: Instance, rng: JavaRandom, work: NDArray[np.int64]) -> Model:
     size = len(instance.flows)
     symmetric = any(np.array_equal(m, m.T) for m in (instance.flows, instance.distances))
     signs = (1,) if symmetric else (1, -1)
@@ -92,6 +93,7 @@ def new_model(instance: Instance, rng: JavaRandom) -> Model:
         barred=np.zeros((size, size), dtype=np.bool_),
         lists=np.zeros((4, size), dtype=np.int64),
         numbers=np.zeros((2, size)),
+        work=work,
     )
 
 

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import next_int, shuffle
 from hyflex_bridge.domains.qap.model import Assignment, Floats, Model, Network, summing_kernel
+from hyflex_bridge.domains.qap.work import TERMS
 from hyflex_bridge.lean import inner
 
 Indices = NDArray[np.int64]
@@ -67,6 +68,8 @@ def _match(model: Model, ours: Network, theirs: Network, partner: Indices, free:
     """
     order, strength, ties, pull = ours.order, ours.strength, model.lists[3], model.numbers
     size, parts = len(partner), len(ours.parts)
+    for left in range(1, len(free) + 1):  # the JAR prices each free one against the settled ones
+        model.work[TERMS] += left * (size - left + 1)
     for rank in range(size):
         if partner[order[rank]] >= 0:
             continue

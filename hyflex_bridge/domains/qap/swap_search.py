@@ -8,6 +8,7 @@ import numpy as np
 
 from hyflex_bridge.domains.java_random import JavaRandom, next_int
 from hyflex_bridge.domains.qap.model import Assignment, Model, summing_kernel
+from hyflex_bridge.domains.qap.work import count_swaps
 from hyflex_bridge.lean import inlined, inner, signed, unsigned
 
 
@@ -34,7 +35,7 @@ def follow(model: Model, location: Assignment) -> None:
 def descend_first(model: Model) -> float:
     """Make the first swap that helps, in a circle from a random pair, until none does."""
     size = len(model.table.location)
-    total = 0.0
+    total, pairs = 0.0, size * (size - 1) // 2
     while True:
         start, low = draw_pair(model.rng, size)
         _note_own_costs(model)
@@ -44,7 +45,10 @@ def descend_first(model: Model) -> float:
             if second < size:
                 break
         else:
+            count_swaps(model.work, size, pairs)
             return total
+        passed = (_rank(size, first, second) - _rank(size, start, low)) % pairs
+        count_swaps(model.work, size, passed + 1)
         _swap_in_table(model, first, second)
         total += change
 
@@ -54,7 +58,7 @@ def descend_best(model: Model) -> float:
     """Make the best swap until none helps."""
     total = 0.0
     while True:
-        first, second, change = _best_swap(model, 0.0)
+        first, second, change = _best_swap(model, 0.0, 0)
         if first < 0:
             return total
         _swap_in_table(model, first, second)
@@ -65,8 +69,8 @@ def descend_best(model: Model) -> float:
 def walk(model: Model, steps: int) -> float:
     """Make the best swap that has not been made yet, even uphill, until the start is beaten."""
     total = 0.0
-    for _ in range(steps):
-        first, second, change = _best_swap(model, np.inf)
+    for step in range(steps):
+        first, second, change = _best_swap(model, np.inf, step)
         if first < 0:
             break
         _swap_in_table(model, first, second)
@@ -78,10 +82,17 @@ def walk(model: Model, steps: int) -> float:
     return total
 
 
+@inlined
+def _rank(size: int, first: int, second: int) -> int:
+    """How many pairs come before this one."""
+    return first * (2 * size - first - 1) // 2 + second - first - 1
+
+
 @inner
-def _best_swap(model: Model, bar: float) -> tuple[int, int, float]:
+def _best_swap(model: Model, bar: float, barred_pairs: int) -> tuple[int, int, float]:
     """The first of the cheapest pairs that are not barred, and its change. -1 if not under bar."""
     size = len(model.table.location)
+    count_swaps(model.work, size, size * (size - 1) // 2 - barred_pairs)
     _note_own_costs(model)
     best = (-1, -1, bar)
     for first in range(size):
