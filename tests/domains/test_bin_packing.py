@@ -88,3 +88,21 @@ def test_many_equally_full_bins_keep_the_jars_order(
     jar, twin = jar_reading("BP", FIRST_FILE, text), twin_using("BP", pieces(capacity, sizes))
     assert exercise(twin, 1000) == exercise(jar, 1000)
     assert twin.bestSolutionToString() == jar.bestSolutionToString()
+
+
+def test_a_search_with_nothing_to_gain_costs_its_sorts(twin_using):
+    problem = twin_using("BP", pieces(10, [6, 7, 8, 10]))
+    problem.initialiseSolution(0)
+    twin = problem.engine
+    twin.work[:] = 0
+    problem.applyHeuristic(6, 0, 1)
+    # Ten searches, eleven sorts of four readings, and five readings to check and evaluate. The
+    # JAR keeps a fifth, empty bin, and copies the parent and the result.
+    passes = 10 + 11 * 4 + 5
+    assert dict(zip(twin.counters, twin.work, strict=True)) == {
+        "bins_copied": 2 * 5,
+        "pieces_copied": 2 * 4,
+        "bins_read": passes * 5,
+        "pieces_read": passes * 4,
+        "lookups": 0,
+    }

@@ -14,12 +14,18 @@ from hyflex_bridge.domains.bin_packing.packing import (
     open_bin,
     position_of,
     remove,
-    score,
     settle,
     settle_both,
     turn_ties,
 )
 from hyflex_bridge.domains.bin_packing.repacking import repack
+from hyflex_bridge.domains.bin_packing.work import (
+    count_copies,
+    count_passes,
+    count_reversals,
+    count_sorts,
+    finish,
+)
 from hyflex_bridge.domains.java_random import next_double, next_int
 from hyflex_bridge.lean import inlined, lean
 
@@ -171,9 +177,12 @@ def _split(model: Model, packing: Packing) -> None:
 @lean
 def mutate(model: Model, heuristic: int, repeats: int, parent: Packing, packing: Packing) -> float:
     """Copy the parent into ``packing``, apply a heuristic, and return the objective."""
+    work = model.work
+    count_copies(work, parent, 1 + (heuristic == EXON_SHUFFLE))
     copy_packing(parent, packing)
     if heuristic in (REPACK_FULLEST, REPACK_EMPTIEST):
         repack(model, packing, BINS_PER_REPEAT * repeats, heuristic == REPACK_FULLEST)
+        count_sorts(work, packing, 0, BINS_PER_REPEAT * repeats)
     elif heuristic == DRAIN_LOWEST:
         repeats *= packing.summary[0].used > 1  # or else there is no bin to trade with
         # Each repeat of the JAR's turns every tie over. Only the parity of that matters.
@@ -181,6 +190,7 @@ def mutate(model: Model, heuristic: int, repeats: int, parent: Packing, packing:
             _drain_lowest(model, packing, repeat % 2 == 1)
         if repeats % 2:
             turn_ties(in_use(packing))
+        count_reversals(work, packing, repeats)
     else:
         for _ in range(repeats):
             if heuristic == REPACK_LOWEST:
@@ -189,4 +199,9 @@ def mutate(model: Model, heuristic: int, repeats: int, parent: Packing, packing:
                 _split(model, packing)
             elif heuristic in (SWAP, CLIMB) and model.varied:
                 _swap(model, packing, heuristic == CLIMB)
-    return score(model.capacity, packing)
+        if heuristic != EXON_SHUFFLE:
+            # Few of the climbing swaps are made. All but repacking first search the bins.
+            count_sorts(work, packing, repeats, 0 if heuristic == CLIMB else 2 * repeats)
+            count_passes(work, packing, 0 if heuristic == REPACK_LOWEST else repeats)
+    count_sorts(work, packing, 1, 0)
+    return finish(model, packing)

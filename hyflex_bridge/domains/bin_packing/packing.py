@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom
-from hyflex_bridge.lean import copy_items, inlined, inner, lean, view
+from hyflex_bridge.lean import copy_items, inlined, inner, view
 
 Numbers = NDArray[np.int32]
+Work = NDArray[np.int64]
 
 NONE = -1
 
@@ -53,6 +54,8 @@ class Model(NamedTuple):
         Whether any two sizes differ.
     loose, marks, sums
         Scratch room: pieces waiting for a bin, a number for each piece, and running totals.
+    work, record
+        The counts of the JAR's work, and the lowest objective so far, on which they depend.
     """
 
     capacity: float
@@ -63,6 +66,8 @@ class Model(NamedTuple):
     loose: Numbers
     marks: Numbers
     sums: NDArray[np.float64]
+    work: Work
+    record: NDArray[np.float64]
 
 
 def blank(pieces: int) -> Packing:
@@ -74,27 +79,25 @@ def in_use(packing: Packing) -> NDArray[np.void]:
     return packing.bins[: packing.summary[0].used]
 
 
-@lean
+@inner
 def copy_packing(source: Packing, target: Packing) -> None:
     copy_items(in_use(source), target.bins)
     copy_items(source.links, target.links)
     copy_items(source.summary, target.summary)
 
 
-@lean
-def same_sizes(sizes: NDArray[np.float64], one: Packing, other: Packing) -> bool:
-    """Whether the same sizes lie in the same places. Which piece has a size does not matter."""
-    if one.summary[0].used != other.summary[0].used:
-        return False
+@inlined
+def alike_bins(sizes: NDArray[np.float64], one: Packing, other: Packing) -> int:
+    """How many of the first bins hold the same sizes in the same order, whichever the pieces."""
     for position in range(one.summary[0].used):
         if one.bins[position].pieces != other.bins[position].pieces:
-            return False
+            return position
         piece, counterpart = one.bins[position].first, other.bins[position].first
         while piece != NONE:
             if sizes[piece] != sizes[counterpart]:
-                return False
+                return position
             piece, counterpart = one.links[piece].next, other.links[counterpart].next
-    return True
+    return len(in_use(one))
 
 
 @inner

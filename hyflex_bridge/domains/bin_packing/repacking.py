@@ -11,12 +11,22 @@ from hyflex_bridge.domains.bin_packing.packing import (
     exchange,
     in_use,
     open_bin,
-    score,
     settle,
     turn_ties,
 )
+from hyflex_bridge.domains.bin_packing.work import (
+    LOOKUPS,
+    count_copies,
+    count_reads,
+    count_reversals,
+    count_sorts,
+    finish,
+)
 from hyflex_bridge.domains.java_random import shuffle
 from hyflex_bridge.lean import copy_items, inlined, inner, lean
+
+_SHUFFLED_SORT = 6
+"""About how many comparisons a bin takes part in when all are out of order."""
 
 
 @lean
@@ -30,12 +40,15 @@ def first_fit(model: Model, packing: Packing) -> float:
     leaves = len(lowest) // 2
     lowest.fill(0.0)
     packing.summary[0].used = 0
-    for piece in deck:
+    tried = weighed = 0
+    for placed, piece in enumerate(deck):
         node = 1
         while node < leaves:
             node = 2 * node + (model.sizes[piece] > model.capacity - lowest[2 * node])
         if lowest[node] == 0:
             open_bin(packing)
+        tried += node - leaves + 1
+        weighed += (node - leaves + 1) * placed // packing.summary[0].used
         append(packing, node - leaves, piece)
         lowest[node] += model.sizes[piece]
         while node > 1:
@@ -48,7 +61,9 @@ def first_fit(model: Model, packing: Packing) -> float:
     for position in range(used):
         packing.bins[open_bin(packing)].first = first[position]
         settle(model.sizes, packing, position, False)
-    return score(model.capacity, packing)
+    count_reads(model.work, tried, weighed)
+    count_sorts(model.work, packing, _SHUFFLED_SORT, 0)
+    return finish(model, packing)
 
 
 @inlined
@@ -73,7 +88,9 @@ def _best_fit(model: Model, packing: Packing, count: int) -> None:
     bins, rank = packing.bins, model.marks
     for position in range(packing.summary[0].used):
         rank[bins[position].first] = position
+    count_reads(model.work, 0, count * len(model.sizes) - count * (count + 1) // 2)
     for piece in model.loose[:count]:
+        count_reads(model.work, packing.summary[0].used + 1, 0)
         position = count_fuller(in_use(packing), model.capacity - model.sizes[piece], False)
         if position == packing.summary[0].used:
             rank[piece] = open_bin(packing)
@@ -93,6 +110,9 @@ def repack(model: Model, packing: Packing, ruined: int, fullest: bool) -> None:
     """Empty some of the fullest or of the emptiest bins, and place their pieces by best fit."""
     bins = in_use(packing)
     ruined = min(ruined, len(bins))
+    if not fullest:
+        count_sorts(model.work, packing, 1, 0)
+        count_reversals(model.work, packing, 1)
     count = 0
     for i in range(ruined):
         piece = bins[i if fullest else len(bins) - 1 - i].first
@@ -108,19 +128,26 @@ def repack(model: Model, packing: Packing, ruined: int, fullest: bool) -> None:
 
 
 @inlined
-def _inherit(model: Model, parent: Packing, position: int, child: Packing) -> None:
-    """Give the child a parent's bin, unless it has one of its pieces."""
-    piece = parent.bins[position].first
+def _inherit(model: Model, parent: Packing, position: int, child: Packing, packed: int) -> int:
+    """Give the child a parent's bin, unless it has one of its pieces. Return how many it has.
+
+    A packed piece is marked with its place in line. The JAR seeks each in the bin, in that order.
+    """
+    piece, earliest = parent.bins[position].first, packed + 1
     while piece != NONE:
         if model.marks[piece]:
-            return
+            earliest = min(earliest, model.marks[piece])
         piece = parent.links[piece].next
+    count_reads(model.work, earliest, earliest * parent.bins[position].pieces)
+    if earliest <= packed:
+        return packed
     child.bins[open_bin(child)] = parent.bins[position]
     piece = parent.bins[position].first
     while piece != NONE:
-        model.marks[piece] = 1
+        model.marks[piece] = packed = packed + 1
         child.links[piece] = parent.links[piece]
         piece = parent.links[piece].next
+    return packed
 
 
 @lean
@@ -129,7 +156,7 @@ def exon_shuffle(model: Model, first: Packing, second: Packing, child: Packing) 
     model.marks.fill(0)
     child.summary[0].used, child.summary[0].objective = 0, np.nan
     ones, others = in_use(first), in_use(second)
-    count = 0
+    count = packed = lookups = 0
     for inheriting in (True, False):
         i = j = 0
         while i < len(ones) or j < len(others):
@@ -138,13 +165,19 @@ def exon_shuffle(model: Model, first: Packing, second: Packing, child: Packing) 
             else:
                 parent, position, j = second, j, j + 1
             if inheriting:
-                _inherit(model, parent, position, child)
+                packed = _inherit(model, parent, position, child, packed)
                 continue
             piece = parent.bins[position].first
             while piece != NONE:
                 if not model.marks[piece]:
-                    model.marks[piece] = 1
+                    model.marks[piece] = packed + count + 1
                     count = _loosen(model, count, piece)
+                lookups += model.marks[piece]
                 piece = parent.links[piece].next
     _best_fit(model, child, count)
-    return score(model.capacity, child)
+    model.work[LOOKUPS] += lookups
+    for parent in (first, second):
+        count_copies(model.work, parent, 1)
+        count_sorts(model.work, parent, 2, 0)  # one pass finds its run, and one merges the two
+    count_sorts(model.work, child, 1, 0)
+    return finish(model, child)

@@ -5,15 +5,9 @@ import numpy as np
 from hyflex_bridge.catalog import DOMAINS
 from hyflex_bridge.domains.bin_packing.heuristics import CLIMB, DRAIN_LOWEST, EXON_SHUFFLE, mutate
 from hyflex_bridge.domains.bin_packing.instance import SCALE, Instance, load_instance
-from hyflex_bridge.domains.bin_packing.packing import (
-    NONE,
-    Model,
-    Packing,
-    blank,
-    copy_packing,
-    same_sizes,
-)
+from hyflex_bridge.domains.bin_packing.packing import NONE, Model, Packing, blank
 from hyflex_bridge.domains.bin_packing.repacking import exon_shuffle, first_fit
+from hyflex_bridge.domains.bin_packing.work import COUNTERS, counted_comparison, counted_copy
 from hyflex_bridge.domains.repeats import mutation_repeats, search_repeats
 from hyflex_bridge.domains.twin import Twin, java_double
 from hyflex_bridge.engine import BEST_SLOT
@@ -26,6 +20,7 @@ class BinPackingTwin(Twin[Packing]):
     """Bin Packing, with the bins of each slot kept in order."""
 
     info = DOMAINS["BP"]
+    counters = COUNTERS
 
     def load(self, instance: int) -> None:
         self.use(load_instance(instance))
@@ -42,13 +37,15 @@ class BinPackingTwin(Twin[Packing]):
             loose=np.zeros(len(sizes), dtype=np.int32),
             marks=np.zeros(len(sizes), dtype=np.int32),
             sums=np.zeros(2 << len(sizes).bit_length()),
+            work=self.work,
+            record=np.full(1, np.inf),
         )
         self._spare = packing = self.blank()
         self._first_fit = specialised(first_fit, model, packing)
         self._mutate = specialised(mutate, model, 0, 0, packing, packing)
         self._exon_shuffle = specialised(exon_shuffle, model, packing, packing, packing)
-        self._copy = specialised(copy_packing, packing, packing)
-        self._same_sizes = specialised(same_sizes, sizes, packing, packing)
+        self._copy = specialised(counted_copy, self.work, packing, packing)
+        self._same = specialised(counted_comparison, self.work, sizes, packing, packing)
 
     def blank(self) -> Packing:
         return blank(len(self.instance.sizes))
@@ -70,6 +67,7 @@ class BinPackingTwin(Twin[Packing]):
 
     def cross(self, heuristic: int, first: int, second: int, target: int) -> float:
         if heuristic != EXON_SHUFFLE:
+            self._copy(self.work, self.slots[second], self._spare)  # as the JAR does, for nothing
             return self.apply(heuristic, first, target)
         self.missed[heuristic] += 1
         slots, child = self.slots, self._spare
@@ -78,10 +76,10 @@ class BinPackingTwin(Twin[Packing]):
         return value
 
     def copy(self, source: int, target: int) -> None:
-        self._copy(self.slots[source], self.slots[target])
+        self._copy(self.work, self.slots[source], self.slots[target])
 
     def equal(self, first: int, second: int) -> bool:
-        return self._same_sizes(self._model.sizes, self.slots[first], self.slots[second])
+        return self._same(self.work, self._model.sizes, self.slots[first], self.slots[second])
 
     def text(self, slot: int) -> str:
         return "".join(f"{number} {line}" for number, line in enumerate(self._lines(slot)))
