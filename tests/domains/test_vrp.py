@@ -101,3 +101,16 @@ def test_ties_and_tight_windows_match_the_jar(width, horizon, twin_using, jar_re
     lines = [" ".join(map(str, [number, *row])) for number, row in enumerate(rows)]
     jar = jar_reading("VRP", FIRST_FILE, "\n".join([*[""] * 4, "25 15", *[""] * 4, *lines]))
     assert exercise(twin_using("VRP", sites(15, rows)), 1500) == exercise(jar, 1500)
+
+
+def test_swapping_tails_costs_every_pair_of_cuts(twin_using):
+    """Two customers that fill a vehicle each: nothing can improve, and the JAR tries all."""
+    problem = twin_using("VRP", sites(10, [DEPOT, [3, 4, 9, 0, 20, 0], [3, 0, 9, 0, 20, 0]]))
+    problem.initialiseSolution(0)
+    twin = problem.engine
+    twin.work[:] = 0
+    problem.applyHeuristic(8, 0, 1)
+    work = dict(zip(twin.counters, twin.work, strict=True))
+    # Both routes are copied as the parent, the trial and the result, and for 2 x 2 pairs of cuts.
+    assert (work["routes_copied"], work["customers_copied"]) == (2 * (3 + 4), 2 * (3 + 4))
+    assert work["arrivals"] == 2 * 4

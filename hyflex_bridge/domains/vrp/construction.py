@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.java_random import next_float
 from hyflex_bridge.domains.vrp.insertion import HOPELESS
 from hyflex_bridge.domains.vrp.model import DEPOT, Model, Records, arrival
-from hyflex_bridge.domains.vrp.plan import Plan, clear, link_between, open_route, refresh, score
-from hyflex_bridge.lean import copy_items, inlined, lean
+from hyflex_bridge.domains.vrp.plan import Plan, clear, link_between, open_route, refresh
+from hyflex_bridge.domains.vrp.work import DRAWS, LINKS, LINKS_PER_LEG, count_plans, finish
+from hyflex_bridge.lean import copy_items, inlined, lean, signed
 
 Table = NDArray[np.float64]
 
@@ -41,6 +42,8 @@ def _draw_next(model: Model, table: Table, left: int, site: int, time: float, lo
     for i in range(left):  # with no branch, which would often be mispredicted
         fitting[found] = i
         found += np.uint64(weights[i] < np.inf)
+    model.work[LINKS] += LINKS_PER_LEG * left
+    model.work[DRAWS] += signed(found)
     best, lowest = -1, HOPELESS
     for column in fitting[:found]:
         weight = weights[column] * next_float(model.rng)
@@ -72,4 +75,5 @@ def construct(model: Model, table: Table, plan: Plan) -> float:
             last, load = customer, load + sites[customer].demand
         plan.routes[route].built_load = load
         refresh(sites, model.capacity, plan, route)
-    return score(sites, plan)
+    count_plans(model.work, plan, 1, 0)  # the JAR builds it from copies of the sites
+    return finish(model, plan)

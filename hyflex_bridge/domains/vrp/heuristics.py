@@ -5,9 +5,10 @@ import numpy as np
 from hyflex_bridge.domains.java_random import next_int
 from hyflex_bridge.domains.vrp.model import Model
 from hyflex_bridge.domains.vrp.moves import geni, shift, swap_neighbours
-from hyflex_bridge.domains.vrp.plan import Plan, copy_plan, score
+from hyflex_bridge.domains.vrp.plan import Plan, copy_plan
 from hyflex_bridge.domains.vrp.rebuilding import ruin_and_recreate
 from hyflex_bridge.domains.vrp.tails import swap_tails
+from hyflex_bridge.domains.vrp.work import LINKS, LOOKUPS, count_plans, finish
 from hyflex_bridge.lean import inlined, lean
 
 TWO_OPT, OR_OPT, RUIN_AREA, RUIN_PERIOD, SHIFT = range(5)
@@ -26,6 +27,7 @@ def _draw_unmarked(model: Model, bound: int) -> int:
 def _swap_in_routes(model: Model, plan: Plan, intensity: float, width: int) -> None:
     routes = plan.summary[0].routes
     count = int(intensity * routes)
+    model.work[LOOKUPS] += count * count
     model.marks[:routes].fill(False)
     for i in range(count):
         route = model.queue[i] = _draw_unmarked(model, routes)
@@ -40,6 +42,8 @@ def _shift_from_routes(
 ) -> None:
     """Shift from the first routes. The JAR draws positions, but remembers and seeks labels."""
     count = max(1, int(share * plan.summary[0].routes))
+    count_plans(model.work, plan, 1, 0)
+    model.work[LINKS] += len(model.sites)
     model.marks[:count].fill(False)
     for i in range(count):
         label = model.queue[i] = plan.routes[_draw_unmarked(model, count)].label
@@ -49,6 +53,7 @@ def _shift_from_routes(
         while route >= 0 and plan.routes[route].label != model.queue[i]:
             route -= 1
         if route >= 0:
+            count_plans(model.work, plan, 1, 2 * improving)
             shift(model, plan, backup, route, improving)
 
 
@@ -75,11 +80,13 @@ def _search_pairs(model: Model, plan: Plan, backup: Plan, depth: float, heuristi
     """Try a move between each of some random pairs of routes."""
     most = int(depth * plan.summary[0].routes)
     size = 2 if heuristic == GENI else 1
+    count_plans(model.work, plan, 1, 0)
     for _ in range(max(1, next_int(model.rng, most)) if most else 1):
         if not _has_pair(plan, size):
             return
         one = _draw_route(model, plan, size, -1)
         other = _draw_route(model, plan, size, one)
+        count_plans(model.work, plan, 1, 0)
         if heuristic == GENI:
             geni(model, plan, backup, one, other)
         else:
@@ -97,6 +104,7 @@ def mutate(
     backup: Plan,
 ) -> float:
     """Copy the parent into ``plan``, apply a heuristic, and return the objective."""
+    count_plans(model.work, parent, 1, 0)
     copy_plan(parent, plan)
     if heuristic in (TWO_OPT, OR_OPT):
         _swap_in_routes(model, plan, intensity, 1 if heuristic == TWO_OPT else 2)
@@ -107,4 +115,4 @@ def mutate(
         _shift_from_routes(model, plan, backup, depth if improving else intensity, improving)
     elif heuristic in (TWO_OPT_STAR, GENI):
         _search_pairs(model, plan, backup, depth, heuristic)
-    return score(model.sites, plan)
+    return finish(model, plan)

@@ -23,7 +23,8 @@ from hyflex_bridge.domains.vrp.plan import (
     open_route,
     refresh,
 )
-from hyflex_bridge.lean import inlined, inner
+from hyflex_bridge.domains.vrp.work import count_insertion
+from hyflex_bridge.lean import inlined, inner, signed
 
 HOPELESS = 1e6
 """The JAR takes no place, and in its construction no customer, that scores this much."""
@@ -50,6 +51,7 @@ def _estimate(model: Model, plan: Plan, customer: int) -> float:
     due, service = single(site.due + model.coarse), single(site.service - model.coarse)
     places, keys = plan.places, model.keys
     least = single(np.inf).view(np.int32)
+    reached = found = np.int32(0)
     for i in range(len(keys)):
         across, up = places[FROM_X, i] - x, places[FROM_Y, i] - y
         leg = np.sqrt(across * across + up * up)
@@ -59,14 +61,13 @@ def _estimate(model: Model, plan: Plan, customer: int) -> float:
         early = ready - departure
         key = early if early > leg else leg
         start = departure + key
-        feasible = (
-            (start <= due)
-            & (start + service + onward <= places[LATEST, i])
-            & (demand <= places[ROOM, i])
-        )
+        in_reach = (start <= due) & (demand <= places[ROOM, i])
+        feasible = in_reach & (start + service + onward <= places[LATEST, i])
         keys[i] = key = key if feasible else single(np.inf)
         # Floats that are not negative sort as their bits do, and an integer minimum vectorises.
         least = min(least, single(key).view(np.int32))
+        reached, found = np.int32(reached + in_reach), np.int32(found + feasible)
+    count_insertion(model, plan, customer, signed(reached), signed(found))
     return float(np.int32(least).view(np.float32))
 
 

@@ -12,6 +12,7 @@ from hyflex_bridge.lean import inlined
 
 Records = NDArray[np.void]
 Customers = NDArray[np.uint32]
+Work = NDArray[np.int64]
 
 DEPOT = 0
 
@@ -48,6 +49,8 @@ class Model(NamedTuple):
         More of it: the edges of two routes, and an estimate and a flag for each place.
     flag_words
         The flags again, eight to a number, to skip quickly over those not set.
+    work, record
+        The counts of the JAR's work, and the lowest objective so far, on which they depend.
     """
 
     sites: Records
@@ -63,13 +66,15 @@ class Model(NamedTuple):
     keys: NDArray[np.float32]
     flags: NDArray[np.uint8]
     flag_words: NDArray[np.int64]
+    work: Work
+    record: NDArray[np.float64]
 
 
 def padded(sites: int) -> int:
     return -(-sites // BLOCK) * BLOCK
 
 
-def build_model(instance: Instance, rng: JavaRandom) -> Model:
+def build_model(instance: Instance, rng: JavaRandom, work: Work) -> Model:
     size = len(instance.x)
     sites = np.zeros(size, SITE)
     for name in _COLUMNS:
@@ -95,6 +100,8 @@ def build_model(instance: Instance, rng: JavaRandom) -> Model:
         keys=np.zeros(padded(size), np.float32),
         flags=flags,
         flag_words=flags.view(np.int64),
+        work=work,
+        record=np.full(1, np.inf),
     )
 
 

@@ -19,6 +19,7 @@ from hyflex_bridge.domains.vrp.plan import (
     score,
     unlink,
 )
+from hyflex_bridge.domains.vrp.work import ARRIVALS, count_copies, count_plans
 from hyflex_bridge.lean import inlined, inner
 
 
@@ -29,6 +30,7 @@ def swap_neighbours(model: Model, plan: Plan, route: int, width: int) -> None:
     choices = plan.routes[route].size - 2 * width
     if choices < 0:
         return
+    count_copies(model.work, 1, plan.routes[route].size)
     after = plan.routes[route].first
     for _ in range(next_int(model.rng, choices) if choices else 0):
         after = stops[after].next
@@ -79,6 +81,7 @@ def _draw_outlier(model: Model, plan: Plan, route: int) -> int:
 def shift(model: Model, plan: Plan, backup: Plan, route: int, improving: bool) -> None:
     """Move a customer of the route to its best place: always, or only if that is ``improving``."""
     sites, objective = model.sites, plan.summary[0].objective
+    model.work[ARRIVALS] += 2 * plan.routes[route].size
     customer = _draw_outlier(model, plan, route)
     before, after = plan.stops[customer].previous, plan.stops[customer].next
     unlink(sites, plan, customer)
@@ -165,10 +168,14 @@ def _keeps_windows(
 def geni(model: Model, plan: Plan, backup: Plan, source: int, target: int) -> None:
     """Move a route's misfit between its two closest customers on another, unless that is worse."""
     sites, stops = model.sites, plan.stops
+    model.work[ARRIVALS] += plan.routes[source].size + plan.routes[target].size
     customer = _misfit(sites, plan, source)
     if customer == DEPOT or plan.routes[target].load + sites[customer].demand > model.capacity:
         return
     early, late = _closest_two(sites, plan, target, customer)
+    if not _keeps_windows(sites, plan, target, early, customer, late):
+        return
+    count_plans(model.work, plan, 0, 2)
     after = stops[late].next if stops[early].next == late else stops[early].next
     change = (
         _detour(sites, early, late, after)
@@ -176,7 +183,7 @@ def geni(model: Model, plan: Plan, backup: Plan, source: int, target: int) -> No
         - _detour(sites, stops[late].previous, late, stops[late].next)
         - _detour(sites, stops[customer].previous, customer, stops[customer].next)
     )
-    if change > model.fine or not _keeps_windows(sites, plan, target, early, customer, late):
+    if change > model.fine:
         return
     close = change >= -model.fine
     if close:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.domains.vrp.instance import ROUTE_COST
 from hyflex_bridge.domains.vrp.model import DEPOT, Customers, Records, distance, padded, wait
-from hyflex_bridge.lean import copy_items, inlined, inner, lean, view
+from hyflex_bridge.lean import copy_items, inlined, inner, view
 
 SUMMARY = np.dtype([("routes", "i8"), ("objective", "f8")], align=True)
 
@@ -64,7 +64,7 @@ def routes_of(plan: Plan) -> Records:
     return plan.routes[: plan.summary[0].routes]
 
 
-@lean
+@inner
 def copy_plan(source: Plan, target: Plan) -> None:
     copy_items(routes_of(source), target.routes)
     copy_items(source.summary, target.summary)
@@ -74,7 +74,7 @@ def copy_plan(source: Plan, target: Plan) -> None:
         copy_items(source.places[row], target.places[row])
 
 
-@lean
+@inlined
 def same_plan(one: Plan, other: Plan) -> bool:
     """Whether all that the JAR stores is equal. The other times follow from the order."""
     if one.summary[0].routes != other.summary[0].routes:

@@ -11,10 +11,17 @@ from hyflex_bridge.domains.vrp.plan import (
     drop_route,
     open_route,
     refresh,
-    score,
     unlink,
 )
-from hyflex_bridge.lean import inlined, inner, lean
+from hyflex_bridge.domains.vrp.work import (
+    ARRIVALS,
+    LINKS,
+    LINKS_PER_LEG,
+    LOOKUPS,
+    count_plans,
+    finish,
+)
+from hyflex_bridge.lean import inlined, inner, lean, signed
 
 
 @inlined
@@ -23,6 +30,7 @@ def _mark_near_site(model: Model, plan: Plan, intensity: float) -> None:
     centre = DEPOT
     for _ in range(next_int(model.rng, route.size + 1)):
         centre = route.first if centre == DEPOT else plan.stops[centre].next
+    model.work[LINKS] += LINKS_PER_LEG * 2 * len(model.sites)
     furthest = 0.0
     for site in range(len(model.sites)):
         furthest = max(furthest, distance(model.sites, site, centre))
@@ -61,17 +69,23 @@ def ruin_and_recreate(model: Model, plan: Plan, intensity: float, by_time: bool)
         if removed > before:
             refresh(model.sites, model.capacity, plan, route)
         route += 1
+    model.work[ARRIVALS] += len(model.sites) - 1 - removed
     for i in range(removed):
         insert(model, plan, np.int64(model.queue[i]))  # type: ignore[arg-type]
 
 
 @inner
-def _inherit(model: Model, parent: Plan, position: int, child: Plan) -> None:
-    """Give the child a parent's route, unless it has one of its customers already."""
+def _inherit(model: Model, parent: Plan, position: int, child: Plan, listed: int) -> int:
+    """Give the child a parent's route, unless it has one of its customers. Return how many it got.
+
+    The JAR seeks each of them in a list of the child's, which has ``listed`` entries.
+    """
     customer = parent.routes[position].first
     while customer != DEPOT:
         if model.marks[customer]:
-            return
+            model.work[LOOKUPS] += listed // 2
+            return 0
+        model.work[LOOKUPS] += listed
         customer = parent.stops[customer].next
     route = open_route(child)
     child.routes[route] = parent.routes[position]
@@ -82,29 +96,33 @@ def _inherit(model: Model, parent: Plan, position: int, child: Plan) -> None:
         for row in range(len(child.places)):
             child.places[row, customer] = parent.places[row, customer]
         customer = parent.stops[customer].next
+    return signed(parent.routes[position].size)
 
 
 @inlined
 def _inherit_at_random(model: Model, first: Plan, second: Plan, child: Plan) -> Plan:
     share = (75 - next_int(model.rng, 50)) / 100.0
     main, other = (first, second) if next_int(model.rng, 2) == 0 else (second, first)
+    listed = 0
     for position in range(main.summary[0].routes):
         if next_float(model.rng) < share:
-            _inherit(model, main, position, child)
+            listed += _inherit(model, main, position, child, 0)  # which the JAR takes unchecked
     for position in range(other.summary[0].routes):
-        _inherit(model, other, position, child)
+        listed += _inherit(model, other, position, child, listed)
     return other
 
 
 @inlined
 def _inherit_longest(model: Model, first: Plan, second: Plan, child: Plan) -> Plan:
-    size = len(model.sites)
+    size, listed = len(model.sites), 0
+    # The JAR sorts the routes by insertion, and measures two for each comparison.
+    model.work[LINKS] += (first.summary[0].routes + second.summary[0].routes) * size
     while size:
         shorter = 0
         for parent in (first, second):
             for position in range(parent.summary[0].routes):
                 if parent.routes[position].size == size:
-                    _inherit(model, parent, position, child)
+                    listed += _inherit(model, parent, position, child, listed)
                 elif parent.routes[position].size < size:
                     shorter = max(shorter, parent.routes[position].size)
         size = shorter
@@ -127,4 +145,7 @@ def combine(model: Model, longest: bool, first: Plan, second: Plan, child: Plan)
             if not model.marks[customer]:
                 insert(model, child, np.int64(customer))  # type: ignore[arg-type]
             customer = guide.stops[customer].next
-    return score(model.sites, child)
+    count_plans(model.work, first, 1, 0)
+    count_plans(model.work, second, 1, 0)
+    model.work[LOOKUPS] += len(model.sites) * (len(model.sites) - 1) // 2  # to find those left out
+    return finish(model, child)

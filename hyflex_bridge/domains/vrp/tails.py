@@ -12,6 +12,7 @@ from hyflex_bridge.domains.vrp.plan import (
     refresh,
     score,
 )
+from hyflex_bridge.domains.vrp.work import ARRIVALS, count_copies, count_plans
 from hyflex_bridge.lean import inlined, inner
 
 
@@ -139,6 +140,10 @@ def swap_tails(model: Model, plan: Plan, backup: Plan, one: int, other: int) -> 
     ones, others = model.cuts[:middle], model.cuts[middle : middle + plan.routes[other].size + 1]
     _list_cuts(sites, plan, one, ones)
     _list_cuts(sites, plan, other, others)
+    pairs, customers = len(ones) * len(others), len(ones) + len(others) - 2
+    count_copies(model.work, 2 * pairs, customers * pairs)
+    model.work[ARRIVALS] += customers * pairs
+    count_plans(model.work, plan, 0, 2)
     i, j, change = _best_cuts(model, ones, others)
     if (i == len(ones) - 1 and j == len(others) - 1) or change > model.fine:
         return

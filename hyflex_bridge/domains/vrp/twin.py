@@ -9,8 +9,9 @@ from hyflex_bridge.domains.vrp.construction import construct, customer_table
 from hyflex_bridge.domains.vrp.heuristics import COMBINE, COMBINE_LONGEST, TWO_OPT_STAR, mutate
 from hyflex_bridge.domains.vrp.instance import Instance, load_instance
 from hyflex_bridge.domains.vrp.model import DEPOT, build_model
-from hyflex_bridge.domains.vrp.plan import Plan, blank, copy_plan, same_plan
+from hyflex_bridge.domains.vrp.plan import Plan, blank
 from hyflex_bridge.domains.vrp.rebuilding import combine
+from hyflex_bridge.domains.vrp.work import COUNTERS, counted_comparison, counted_copy
 from hyflex_bridge.engine import SCRATCH_SLOT
 from hyflex_bridge.lean import specialised
 
@@ -21,6 +22,7 @@ class VrpTwin(Twin[Plan]):
     """Vehicle Routing, in which estimates rule most moves out and the JAR's sums judge the rest."""
 
     info = DOMAINS["VRP"]
+    counters = COUNTERS
 
     _checks_return = False
 
@@ -34,14 +36,14 @@ class VrpTwin(Twin[Plan]):
 
     def use(self, instance: Instance) -> None:
         self.instance = instance
-        self._model = model = build_model(instance, self.rng)
+        self._model = model = build_model(instance, self.rng, self.work)
         self._table = customer_table(model.sites)
         self._spare = plan = self.blank()
         self._construct = specialised(construct, model, self._table, plan)
         self._mutate = specialised(mutate, model, 0, 0.0, 0.0, plan, plan, plan)
         self._combine = specialised(combine, model, False, plan, plan, plan)
-        self._copy = specialised(copy_plan, plan, plan)
-        self._same = specialised(same_plan, plan, plan)
+        self._copy = specialised(counted_copy, self.work, plan, plan)
+        self._same = specialised(counted_comparison, self.work, plan, plan)
 
     def blank(self) -> Plan:
         return blank(len(self.instance.x))
@@ -62,7 +64,7 @@ class VrpTwin(Twin[Plan]):
     def _keep_if_punctual(self, parent: Plan, child: Plan, target: int) -> float:
         last = child.routes["last"][: child.summary["routes"][0]]
         kept = parent if self.instance.is_late(last, child.stops["arrival"][last]).any() else child
-        self._copy(kept, self.slots[target])
+        self._copy(self.work, kept, self.slots[target])
         return float(kept.summary["objective"][0])
 
     def cross(self, heuristic: int, first: int, second: int, target: int) -> float:
@@ -74,10 +76,10 @@ class VrpTwin(Twin[Plan]):
         return value
 
     def copy(self, source: int, target: int) -> None:
-        self._copy(self.slots[source], self.slots[target])
+        self._copy(self.work, self.slots[source], self.slots[target])
 
     def equal(self, first: int, second: int) -> bool:
-        return self._same(self.slots[first], self.slots[second])
+        return self._same(self.work, self.slots[first], self.slots[second])
 
     def text(self, slot: int) -> str:
         plan = self.slots[slot]
