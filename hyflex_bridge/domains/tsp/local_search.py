@@ -23,6 +23,11 @@ from hyflex_bridge.lean import copy_items, inlined, lean, signed
 
 FIRST_2OPT, BEST_2OPT, THREE_OPT = range(3)
 
+_MEMORY = 64
+_CALM, _BUSY = 40 * _MEMORY, 60 * _MEMORY
+"""Keeping 3-opt's bounds costs more than it saves while most visits make a move. So pruning stops
+when 60 in 100 of the last `_MEMORY` or so visits do, and starts again at 40."""
+
 _UPHEAVAL = 32
 """A pass's trials are counted on a later tour, unless over one visit in so many made a move."""
 
@@ -40,6 +45,7 @@ def search(
     size = len(parent)
     backward = moves = made = uncounted = 0
     quiet_from = size  # from this city on, no visit since the last move has found another
+    pruning, bustle = True, 0
     settled, nodes_before = False, tour.work[LIST_NODES]
     if size > 3:  # else all tours are one
         adopt(tour, parent)
@@ -50,7 +56,9 @@ def search(
             city, stop, found = 0, quiet_from, 0
             while city < stop:  # the rest of the JAR's last pass would find nothing
                 if kind == THREE_OPT:
-                    direction = three_opt(tour, bounds, city, backward)
+                    direction = three_opt(tour, bounds, city, backward, pruning)
+                    bustle += (100 if direction >= 0 else 0) - bustle // _MEMORY
+                    pruning = _worth_pruning(tour, bounds, pruning, bustle)
                 else:
                     direction = _two_opt(tour, city, backward, kind == BEST_2OPT)
                 city += 1
@@ -75,6 +83,16 @@ def search(
     else:
         copy_items(parent, child)
     return tour_length(tour.points, child), moves > 0, settled
+
+
+@inlined
+def _worth_pruning(tour: Tour, bounds: Bounds, pruning: bool, bustle: int) -> bool:
+    """Whether the next visit should prune. If so, the bounds are up to date."""
+    if pruning:
+        return bustle < _BUSY
+    if bustle < _CALM:
+        catch_up(tour, bounds)
+    return bustle < _CALM
 
 
 @inlined

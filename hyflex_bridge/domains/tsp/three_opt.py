@@ -138,15 +138,18 @@ def _true_flips(tour: Tour, link: int, edges: Edges, ends: Lanes) -> Lanes:
 
 
 @inlined
-def three_opt(tour: Tour, bounds: Bounds, city: int, backward: int) -> int:
-    """Make the city's first pair of flips that gains. Give the new ``backward``, or -1."""
-    city = natural(city)
-    back = onward(tour, city, backward) ^ 1
-    further = mate_of(tour, back) ^ 1
-    before, behind = further >> 1, mate_of(tour, further) >> 1
+def _promising(
+    tour: Tour, bounds: Bounds, back: int, backward: int, edges: Edges, costs: Lanes
+) -> tuple[int, int, int]:
+    """The first flips that a second may turn into a gain, as three masks.
+
+    The second would start at ``inside`` if a floor allows it, at ``inside`` whatever the floor,
+    or at ``before``.
+    """
+    city, further = natural(back >> 1), mate_of(tour, back) ^ 1
     floor_before = min(_floor(tour, bounds, further), 0.0)  # reversing the whole tour costs 0
-    xs, ys, lengths = edges = onward_edges(tour, city, backward, 0, 0)
-    floors = shortcuts = costs = flip_costs(tour, back, edges)
+    xs, ys, lengths = edges
+    floors = shortcuts = costs
     for lane in range(NEAR):
         link = onward(tour, signed(tour.near[city, lane]), backward)
         floors = put(floors, lane, bounds.floor[mate_of(tour, link ^ 1)])
@@ -159,12 +162,27 @@ def three_opt(tour: Tour, bounds: Bounds, city: int, backward: int) -> int:
     before_moved = distances(xs, ys, broken.x, broken.y) + tour.links[further ^ 1].shortcut
     removed = lengths + broken.length
     margin = (added + removed + tour.links[further].length) * _ROUNDING
-    near = neighbours(tour, city)
-    from_inside = (last_moved + added - removed < margin) | (near == city)
+    from_inside = (last_moved + added - removed < margin) | (neighbours(tour, city) == city)
     from_before = (before_moved + added - removed < margin) | (costs + floor_before < 0.0)
+    return costs + floors < 0.0, from_inside, from_before
 
-    untried = from_inside | from_before | (costs + floors < 0.0)
-    untried &= ~((near == before) | (near == behind))
+
+@inlined
+def three_opt(tour: Tour, bounds: Bounds, city: int, backward: int, pruning: bool) -> int:
+    """Make the city's first pair of flips that gains. Give the new ``backward``, or -1.
+
+    Without ``pruning`` the bounds are neither read nor kept, so they must `catch_up` later.
+    """
+    city = natural(city)
+    back = onward(tour, city, backward) ^ 1
+    further = mate_of(tour, back) ^ 1
+    before, behind = further >> 1, mate_of(tour, further) >> 1
+    edges = onward_edges(tour, city, backward, 0, 0)
+    costs, near = flip_costs(tour, back, edges), neighbours(tour, city)
+    untried = from_inside = from_before = (1 << NEAR) - 1
+    if pruning:
+        untried, from_inside, from_before = _promising(tour, bounds, back, backward, edges, costs)
+    untried = (untried | from_inside | from_before) & ~((near == before) | (near == behind))
     while untried:
         lane = first_lane(untried)
         untried &= untried - 1
@@ -177,9 +195,9 @@ def three_opt(tour: Tour, bounds: Bounds, city: int, backward: int) -> int:
         if not gaining and from_before >> lane & 1:
             start, gaining = before, _second_flips(tour, city, out, cost, further, start, backward)
         if gaining:
-            backward = _flip(tour, bounds, city, last, backward)
+            backward = _flip(tour, bounds, city, last, backward, pruning)
             end = signed(tour.near[start, first_lane(gaining)])
-            return _flip(tour, bounds, start, end, backward)
+            return _flip(tour, bounds, start, end, backward, pruning)
     return -1
 
 
@@ -201,8 +219,10 @@ def _second_flips(
     return (costs + cost < 0.0) & ~((near == last) | (near == barred))  # type: ignore[no-any-return]
 
 
-@inner
-def _flip(tour: Tour, bounds: Bounds, first: int, last: int, backward: int) -> int:
+@inlined
+def _flip(tour: Tour, bounds: Bounds, first: int, last: int, backward: int, pruning: bool) -> int:
+    if not pruning:
+        return reverse(tour, first, last, backward)
     before = mate_of(tour, onward(tour, first, backward) ^ 1) >> 1
     after = mate_of(tour, onward(tour, last, backward)) >> 1
     backward = reverse(tour, first, last, backward)

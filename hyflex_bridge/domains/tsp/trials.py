@@ -1,10 +1,14 @@
 """Counting the trial flips of the JAR's 3-opt, which the twin never makes."""
 
+from hyflex_bridge.domains.lanes import get, load, minimum, put, select, spread
 from hyflex_bridge.domains.permutation_moves import Order
 from hyflex_bridge.domains.tsp.instance import NEAR
-from hyflex_bridge.domains.tsp.tour import Tour
+from hyflex_bridge.domains.tsp.tour import Tour, natural
 from hyflex_bridge.domains.tsp.work import TRIALS, count_flips
 from hyflex_bridge.lean import inlined, inner, lean, signed
+
+_BLOCK = 64
+"""The cities whose lengths are summed in lanes: so few that 32 bits cannot overflow."""
 
 
 @inner
@@ -12,15 +16,23 @@ def trial_flips(tour: Tour, backward: int) -> tuple[int, int]:
     """The trials of a pass that finds no move, and the cities on their shorter sides."""
     size = len(tour.near)
     trials = length = 0
-    for city in range(size):
-        here = signed(tour.place[city] >> 1)
+    sign = 1 - 2 * backward
+    blank = load(tour.near, (0, 0), NEAR)
+    for block in range(0, size, _BLOCK):
+        tried = lengths = spread(0, blank)
+        for city in range(block, min(block + _BLOCK, size)):
+            city = natural(city)
+            there = blank
+            for lane in range(NEAR):
+                there = put(there, lane, tour.place[tour.near[city, lane]] >> 1)
+            steps = (there - (tour.place[city] >> 1)) * sign
+            path = minimum(steps, steps + size) + 1  # lanes are unsigned
+            made = path < size - 1  # not the two cities just before this one
+            tried = select(made, tried + 1, tried)
+            lengths = select(made, lengths + minimum(path, spread(size, blank) - path), lengths)
         for lane in range(NEAR):
-            steps = signed(tour.place[tour.near[city, lane]] >> 1) - here
-            steps = -steps if backward else steps
-            path = steps + 1 + (size if steps < 0 else 0)
-            tried = path < size - 1  # not the two cities just before this one
-            trials += tried
-            length += min(path, size - path) if tried else 0
+            trials += signed(get(tried, lane))
+            length += signed(get(lengths, lane))
     return trials, length
 
 
