@@ -28,10 +28,6 @@ class ExtendedTwin(Twin[NDArray[Any]]):
         self._spare = spare = self.blank()
         self._entry = specialised(entry, model, CONSTRUCT, 0.0, 0.0, spare, spare, spare)
 
-    def sizes(self) -> dict[str, int]:
-        """A call pays a fixed amount beyond the way into Java, as for setting the generator."""
-        return {"overhead": 1}
-
     def initialise(self, slot: int) -> float:
         return self.cross(CONSTRUCT, slot, slot, slot)
 
