@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hyflex_bridge.params import Params as Params
     from hyflex_bridge.params import tuned as tuned
     from hyflex_bridge.registry import load_agent as load_agent
+    from hyflex_bridge.simulation.clock import SimulatedClock as SimulatedClock
 
 # Imported on first use, so that the command line starts without NumPy, pydantic or pandas.
 _HOMES = {
@@ -27,6 +28,7 @@ _HOMES = {
     "HyperHeuristic": "hyper_heuristic",
     "Params": "params",
     "ProblemDomain": "domain",
+    "SimulatedClock": "simulation.clock",
     "StepClock": "clock",
     "check_domain": "domain_check",
     "load_agent": "registry",

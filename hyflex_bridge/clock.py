@@ -4,9 +4,13 @@ import math
 import time
 from abc import ABC, abstractmethod
 from numbers import Real
+from typing import TYPE_CHECKING
 
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.errors import UsageError
+
+if TYPE_CHECKING:
+    from hyflex_bridge.hyper_heuristic import HyperHeuristic
 
 
 class Clock(ABC):
@@ -27,6 +31,11 @@ class Clock(ABC):
         if not (isinstance(limit, Real) and 0 < limit < math.inf):
             raise UsageError(f"A budget is a positive number, not {limit!r}.")
         self.limit = float(limit)
+
+    def prepare(self, agent: "HyperHeuristic", problem: ProblemDomain) -> None:
+        """Get ready to time this agent, or raise if this clock cannot time the domain."""
+        if self.real:
+            problem.engine.check_timing()
 
     @abstractmethod
     def start(self, problem: ProblemDomain) -> None: ...

@@ -61,7 +61,9 @@ class HyperHeuristic(ABC):
     def setClock(self, clock: Clock) -> None:
         """Give the agent any budget, such as ``StepClock(1000)``."""
         if not isinstance(clock, Clock):
-            raise UsageError(f"setClock takes a CpuClock or a StepClock, not {clock!r}.")
+            raise UsageError(
+                f"setClock takes a CpuClock, a StepClock or a SimulatedClock, not {clock!r}."
+            )
         if self.__clock is not None:
             raise StateError(
                 f"The limit is already set to {self.__clock.limit:g}, and cannot be set twice; "
@@ -91,8 +93,7 @@ class HyperHeuristic(ABC):
         if self.__trace is not None:
             raise StateError("This agent has already run; make a new one for each run.")
         problem.check_loaded()
-        if clock.real:
-            problem.engine.check_timing()
+        clock.prepare(self, problem)
         before = problem.heuristic_seconds
         self.prepare(problem)
         if problem.heuristic_seconds != before:

@@ -1,12 +1,12 @@
 """A user's instance file, as commands name it and as results record it."""
 
-import hashlib
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from hyflex_bridge.digests import sha256_of
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.errors import UsageError
 
@@ -33,6 +33,11 @@ class InstanceFile:
     def __str__(self) -> str:
         return self.key
 
+    @property
+    def address(self) -> str:
+        """What `parse` reads."""
+        return f"{self.path}#{self.pick}" if self.pick else str(self.path)
+
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read ``FILE``, or ``FILE#PICK`` where no file has that whole name."""
@@ -47,8 +52,7 @@ class InstanceFile:
             raise UsageError(f"There is no file {path}.")
         if path.stat().st_size > _MAX_BYTES:
             raise UsageError(f"{path} is larger than 1 GB, which no instance file may be.")
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:12]
+        digest = sha256_of(path)[:12]
         return cls(path, pick, f"{path.name}{f'#{pick}' if pick else ''}@{digest}")
 
 

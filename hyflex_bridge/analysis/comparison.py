@@ -18,8 +18,9 @@ from hyflex_bridge.analysis.significance import (
     signed_rank,
     smallest_p,
 )
-from hyflex_bridge.analysis.tables import Table, counted, p_clause
+from hyflex_bridge.analysis.tables import Table, p_clause
 from hyflex_bridge.errors import UsageError
+from hyflex_bridge.wording import counted
 
 OUTCOMES = ("win", "tie", "loss")
 

@@ -12,7 +12,8 @@ from hyflex_bridge.analysis import ranks, significance, tables
 from hyflex_bridge.analysis.comparison import compare
 from hyflex_bridge.analysis.scoring import medians
 from hyflex_bridge.analysis.significance import ALPHA, Sample, bonferroni, kruskal_wallis
-from hyflex_bridge.analysis.tables import Cell, Table, counted, p_clause
+from hyflex_bridge.analysis.tables import Cell, Table, p_clause
+from hyflex_bridge.wording import counted
 
 ALL = "all"
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from hyflex_bridge.analysis.published import chesc_medians
-from hyflex_bridge.analysis.runs import CHESC_TERMS, terms_of
+from hyflex_bridge.analysis.runs import CHESC_TERMS, as_if_real, simulation_note, terms_of
 from hyflex_bridge.analysis.scoring import POINTS, medians, standings
 from hyflex_bridge.catalog import SUITES, in_order
 from hyflex_bridge.errors import SetupError, UsageError
+from hyflex_bridge.wording import counted
 
 CHESC_RUNS = 31
 _COMPETITION = set(SUITES["chesc2011"])
@@ -26,11 +27,14 @@ class Leaderboard:
         Whether each agent was scored as a 21st entrant, and not against the other agents.
     notes
         Sentences on what the points cover.
+    simulated
+        Whether the user's runs had the simulated clock.
     """
 
     table: pd.DataFrame
     against_2011: bool
     notes: tuple[str, ...] = ()
+    simulated: bool = False
 
     @property
     def domains(self) -> list[str]:
@@ -51,7 +55,7 @@ def leaderboard(
     """
     notes = []
     terms = None if runs is None else terms_of(runs)
-    unlike = terms not in (None, CHESC_TERMS)
+    unlike = as_if_real(terms) not in (None, CHESC_TERMS)
     field, sources = _field(runs, published)
     if against_2011 is None and runs is not None:
         if unlike:
@@ -138,7 +142,7 @@ def _among_themselves(field: pd.DataFrame, tolerance: float, notes: list[str]) -
     if shared.empty:
         raise UsageError("The agents have no instance in common to be ranked on.")
     notes.append(
-        f"The agents are ranked against each other on {len(shared)} instances."
+        f"The agents are ranked against each other on {counted(len(shared), 'instance')}."
         if shared.shape[1] > 1
         else "With no other agent to rank it against, the agent takes every point."
     )
@@ -150,11 +154,15 @@ def _among_themselves(field: pd.DataFrame, tolerance: float, notes: list[str]) -
 def _finished(
     table: pd.DataFrame, against_2011: bool, runs: pd.DataFrame | None, notes: list[str]
 ) -> Leaderboard:
+    simulation = None if runs is None else simulation_note(runs)
+    if simulation:
+        notes.insert(0, simulation)
     if runs is not None:
         fewest = runs.groupby(["agent", "domain", "instance"]).size().min()
         if fewest < CHESC_RUNS:
             notes.append(
-                f"Partial: some medians are of {fewest} runs only, where CHeSC had {CHESC_RUNS}."
+                f"Partial: some medians are of {counted(fewest, 'run')} only, "
+                f"where CHeSC had {CHESC_RUNS}."
             )
     table = table.sort_values("total", ascending=False, kind="stable", ignore_index=True)
-    return Leaderboard(table, against_2011, tuple(notes))
+    return Leaderboard(table, against_2011, tuple(notes), simulated=bool(simulation))

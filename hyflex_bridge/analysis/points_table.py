@@ -12,11 +12,14 @@ def points_table(board: Leaderboard, intervals: dict[str, tuple[float, float]]) 
     rows = []
     for row in board.table.to_dict("records"):
         entrant, strong = row["source"] == "2011", mixed and row["source"] == "yours"
+        label = " (2011)" * entrant + " (simulated)" * (
+            board.simulated and row["source"] == "yours"
+        )
         ends = None if entrant else intervals.get(row["agent"])
         rows.append(
             [
                 tables.number(row["rank"], "d"),
-                tables.text(row["agent"] + " (2011)" * entrant, strong=strong),
+                tables.text(row["agent"] + label, strong=strong),
                 tables.score(row["total"], strong=strong),
                 *map(tables.score, (ends or (None, None)) if intervals else ()),
                 *(tables.score(row[domain]) for domain in domains),

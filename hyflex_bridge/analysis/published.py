@@ -1,6 +1,5 @@
 """Other people's results: downloaded from pinned addresses, checked by hash, and read as frames."""
 
-import hashlib
 import logging
 import os
 import re
@@ -15,6 +14,7 @@ import pandas as pd
 
 from hyflex_bridge.cache import cache_dir, writable_cache_dir
 from hyflex_bridge.catalog import SUITES, domain_info
+from hyflex_bridge.digests import sha256_of
 from hyflex_bridge.errors import SetupError, UsageError
 
 SOURCES: dict[str, Any] = tomllib.loads((files(__package__) / "sources.toml").read_text("utf-8"))
@@ -96,7 +96,7 @@ def _fetch(source: str) -> list[Path]:
 
 
 def _hash(path: Path) -> str | None:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+    return sha256_of(path) if path.is_file() else None
 
 
 def _download(source: str, names: list[str]) -> None:

@@ -71,10 +71,6 @@ def p_clause(p: float) -> str:
     return "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def printable(name: str) -> str:
     """Text on one line, without the control characters that SVG and LaTeX refuse."""
     return "".join(letter if letter.isprintable() else " " for letter in name)

@@ -1,9 +1,10 @@
 """A budget as the user asked for it, before any calibration."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+from hyflex_bridge.backends import TWINS
 from hyflex_bridge.clock import Clock, CpuClock, StepClock
 from hyflex_bridge.errors import UsageError
 
@@ -15,10 +16,17 @@ CHESC_SECONDS = 600.0
 
 @dataclass(frozen=True)
 class Budget:
-    """An amount of CPU seconds, of reference seconds, or of calls of ``applyHeuristic``."""
+    """An amount of CPU seconds, of reference seconds, or of calls of ``applyHeuristic``.
+
+    Attributes
+    ----------
+    simulated
+        Whether the reference seconds are charged by the simulated clock, and not measured.
+    """
 
     unit: Unit
     amount: float
+    simulated: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.amount < 1e15:
@@ -26,9 +34,14 @@ class Budget:
                 f"A budget in {self.unit.replace('_', ' ')} is a positive number below 1e15, "
                 f"not {self.amount}."
             )
+        if self.simulated and self.unit != "reference_seconds":
+            raise UsageError(
+                f"The simulated clock counts reference seconds, not {self.unit}; "
+                "give --reference-seconds."
+            )
 
     def __str__(self) -> str:
-        return f"{self.amount:.15g} {self.unit.replace('_', ' ')}"
+        return f"{self.amount:.15g} {'simulated ' * self.simulated}{self.unit.replace('_', ' ')}"
 
     @classmethod
     def one_of(
@@ -45,13 +58,28 @@ class Budget:
             raise UsageError(f"Give one budget, not {' and '.join(map(str, given))}.")
         return given[0] if given else None
 
+    def under(self, clock: str, backend: str) -> Self:
+        """This budget under the clock that the user named, ``real`` or ``simulated``."""
+        if clock == "simulated" and backend != "python":
+            raise UsageError("The simulated clock runs on the twins; give --backend python too.")
+        return replace(self, simulated=clock == "simulated")
+
+    def on(self, *domains: str) -> Self:
+        """This budget, but under the real clock if any of the domains has no twin."""
+        return self if TWINS.keys() >= set(domains) else replace(self, simulated=False)
+
+    def backend_on(self, domain: str, asked: str) -> str:
+        """Only in a simulated experiment does the JAR stand in for a missing twin."""
+        return "java" if self.simulated and domain not in TWINS else asked
+
     @property
     def timed(self) -> bool:
-        return self.unit != "steps"
+        """Whether it is measured on this machine, so that no run repeats exactly."""
+        return self.unit != "steps" and not self.simulated
 
     @property
     def calibrated(self) -> bool:
-        return self.unit == "reference_seconds"
+        return self.unit == "reference_seconds" and not self.simulated
 
     def seconds(self, chesc_limit: float | None) -> float:
         """The CPU seconds of one run, on a machine that needs `chesc_limit` for a CHeSC run."""
@@ -60,7 +88,11 @@ class Budget:
         assert chesc_limit is not None, "a budget in reference seconds needs a calibration"
         return self.amount * chesc_limit / CHESC_SECONDS
 
-    def clock(self, chesc_limit: float | None = None) -> Clock:
+    def clock(self, chesc_limit: float | None = None, step_cost: float | None = None) -> Clock:
+        if self.simulated:
+            from hyflex_bridge.simulation.clock import SimulatedClock
+
+            return SimulatedClock(1000 * self.amount, step_cost)
         return CpuClock(1000 * self.seconds(chesc_limit)) if self.timed else StepClock(self.amount)
 
 

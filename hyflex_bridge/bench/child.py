@@ -6,18 +6,29 @@ import threading
 import time
 import traceback
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from multiprocessing.connection import Connection
 
-from hyflex_bridge.backends import find_domain
-from hyflex_bridge.bench.code_hash import code_hash
+from hyflex_bridge.backends import FoundDomain, find_domain
+from hyflex_bridge.bench.budget import Budget
 from hyflex_bridge.bench.environment import describe_environment
-from hyflex_bridge.bench.run import Outcome, Progress, RunFailure, RunRequest, RunResult
+from hyflex_bridge.bench.run import (
+    Outcome,
+    Progress,
+    RunFailure,
+    RunRequest,
+    RunResult,
+    StepCost,
+)
 from hyflex_bridge.bench.supervisor import connect
+from hyflex_bridge.code_hash import code_hash
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.errors import SetupError, UsageError, users_traceback
 from hyflex_bridge.hyper_heuristic import HyperHeuristic
 from hyflex_bridge.instance_file import load_instance
 from hyflex_bridge.registry import load_agent
+from hyflex_bridge.simulation import step_cost
+from hyflex_bridge.simulation.witness import Witness
 from hyflex_bridge.trace import Trace
 
 HEARTBEAT = 0.1
@@ -34,12 +45,14 @@ class Run:
         self.connection = connection
         self.stage = "Loading the agent"
         self.agent: HyperHeuristic | None = None
+        self._trial = False
+        self._witness: Witness | None = None
         self._sending = threading.Lock()
         self._main = threading.get_ident()
 
     def main(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
-        outcome: Outcome
+        outcome: Outcome | StepCost
         try:
             outcome = self._search()
         except BaseException as error:  # an agent's sys.exit is a failure too
@@ -56,7 +69,7 @@ class Run:
     def trace(self) -> Trace | None:
         return self.agent.getTrace() if self.agent else None
 
-    def _search(self) -> Outcome:
+    def _search(self) -> Outcome | StepCost:
         request = self.request
         kind = load_agent(request.agent)
         params = kind.Params.parse(request.params)
@@ -64,8 +77,13 @@ class Run:
         _check_unchanged(request.agent, request.agent_hash, code_hash(kind, params))
         if domain.own:
             _check_unchanged(request.domain, request.domain_hash, code_hash(domain.own))
+        if request.budget.simulated and request.step_cost is None:
+            known = step_cost.known_step_cost(kind, params)
+            self._trial = known is None
+            request = _as_trial(request, domain) if self._trial else request
+            self.request = request = replace(request, step_cost=known)
         agent = kind(request.seed, **request.params)
-        self.params = params.model_dump(mode="json")
+        self._kind, self._params = kind, params
         self.backend = "own" if domain.own else request.backend
         self.stage = "Compiling the twin" if self.backend == "python" else "Loading the instance"
         self.problem = ProblemDomain(domain.engine(request.seed, request.backend))
@@ -79,13 +97,20 @@ class Run:
             from hyflex_bridge.domains.solutions import SolutionKeeper
 
             self.keeper = SolutionKeeper(self.problem, agent, request.instance)
-        agent.setClock(request.budget.clock(request.chesc_limit))
+        agent.setClock(request.budget.clock(request.chesc_limit, request.step_cost))
+        if request.witnessed:
+            self.stage = "Loading the JAR"
+            jar = ProblemDomain(domain.engine(request.seed, "java"))
+            load_instance(jar, request.instance)
+            self._witness = Witness(self.problem, jar, agent.clock)
         agent.loadProblemDomain(self.problem)
         self.stage = "Preparing the agent"
         self.agent = agent
         with self._step_log(agent):
             agent.run()
         assert self.trace is not None
+        if self._witness:
+            self._witness.catch_up()
         return self._result(self.trace, overran=False)
 
     def _step_log(self, agent: HyperHeuristic) -> AbstractContextManager[object]:
@@ -95,14 +120,18 @@ class Run:
 
         return log_steps(agent, self.problem, self.request.step_log)
 
-    def _result(self, trace: Trace, *, overran: bool) -> Outcome:
+    def _result(self, trace: Trace, *, overran: bool) -> Outcome | StepCost:
+        request, spent = self.request, trace.spent()
+        if self._trial:
+            cost = step_cost.cost_of(spent.cpu - self.problem.heuristic_seconds, self.problem.steps)
+            return StepCost(step_cost.keep(self._kind, self._params, cost))
         if trace.best == math.inf:
             return RunFailure(
                 "error",
                 "No solution counts: within its budget, the agent must make one "
                 "and then call hasTimeExpired.",
             )
-        request, spent = self.request, trace.spent()
+        budget, witness = request.budget, self._witness
         return RunResult(
             best=trace.best,
             steps=self.problem.steps,
@@ -111,15 +140,18 @@ class Run:
             wall_seconds=spent.wall,
             trace=[value if value < math.inf else None for value in trace.values],
             usage=trace.usage(),
-            params=self.params,
+            params=self._params.model_dump(mode="json"),
             backend=self.backend,
-            clock="cpu" if request.budget.timed else "steps",
+            clock="simulated" if budget.simulated else "cpu" if budget.timed else "steps",
             environment=self.environment,
-            chesc_limit=request.chesc_limit if request.budget.calibrated else None,
+            chesc_limit=request.chesc_limit if budget.calibrated else None,
             workers=request.workers,
             overran=overran,
             heuristic_seconds=self.problem.heuristic_seconds if request.profile else None,
             solution=self.keeper.solution(trace.best) if request.keep_solution else None,
+            step_cost=request.step_cost if budget.simulated else None,
+            charged_seconds=trace.elapsed() / 1000 if budget.simulated else None,
+            testimony=witness.testimony() if witness else None,
         )
 
     def _watch(self) -> None:
@@ -141,14 +173,15 @@ class Run:
         if budget.timed:
             share = cpu / budget.seconds(self.request.chesc_limit)
         else:
-            share = self.problem.steps / budget.amount
+            share = trace.elapsed() / budget.amount / (1000 if budget.simulated else 1)
         frames = traceback.walk_stack(sys._current_frames().get(self._main))
         return Progress(
             stage="Finishing" if trace.closed else None,
             share=min(share, 1.0),
-            best=trace.best if trace.best < math.inf else None,
+            best=trace.best if trace.best < math.inf and not self._trial else None,
             steps=self.problem.steps,
             cpu_seconds=cpu,
+            trial=self._trial,
             in_domain=any(
                 frame.f_globals.get("__name__") in _DOMAIN_CALLERS for frame, _ in frames
             ),
@@ -163,9 +196,22 @@ class Run:
             cause = "The agent hung: its budget ran out while it made no call of the domain."
             self._send(RunFailure("hang", cause, where))
 
-    def _send(self, message: Progress | Outcome) -> None:
+    def _send(self, message: Progress | Outcome | StepCost) -> None:
         with self._sending:
             self.connection.send(message)
+
+
+def _as_trial(request: RunRequest, domain: FoundDomain) -> RunRequest:
+    """The run that measures the agent's own time, in place of the one asked for."""
+    return replace(
+        request,
+        instance=step_cost.trial_instance(domain.info),
+        seed=step_cost.TRIAL_SEED,
+        budget=Budget("seconds", step_cost.TRIAL_SECONDS),
+        profile=True,
+        keep_solution=False,
+        step_log=None,
+    )
 
 
 def _check_unchanged(name: str, expected: str | None, found: str) -> None:

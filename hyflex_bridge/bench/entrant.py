@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from hyflex_bridge.bench.code_hash import code_hash
 from hyflex_bridge.bench.spec import AgentSpec
+from hyflex_bridge.code_hash import code_hash, identity
 from hyflex_bridge.errors import users_code
 from hyflex_bridge.references import absolute
 from hyflex_bridge.registry import load_agent
@@ -43,11 +43,9 @@ class Entrant:
         params = agent.Params.parse(spec.params)
         files = {k: (spec.folder / v).absolute() for k, v in params if isinstance(v, Path)}
         params = params.model_copy(update=files)
-        code = code_hash(agent, params)
-        values = params.model_dump_json(exclude=set(files))
-        identity = hashlib.sha256(f"{code}{values}".encode()).hexdigest()[:16]
         label = ",".join(f"{key}={value}" for key, value in sorted(spec.params.items()))
         if len(label) > _LONGEST_LABEL:
             label = hashlib.sha256(label.encode()).hexdigest()[:8]
         name = spec.name or spec.agent + (f"[{label}]" if label else "")
-        return cls(name, reference, params.model_dump(mode="json"), code, identity)
+        hashes = code_hash(agent, params), identity(agent, params)
+        return cls(name, reference, params.model_dump(mode="json"), *hashes)

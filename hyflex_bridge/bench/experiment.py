@@ -8,14 +8,15 @@ from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 
-from hyflex_bridge.bench.code_hash import code_hash
 from hyflex_bridge.bench.entrant import Entrant
 from hyflex_bridge.bench.run import Outcome, RunRequest, RunResult
 from hyflex_bridge.bench.spec import Spec
 from hyflex_bridge.bench.store import RunKey, Store, Terms
 from hyflex_bridge.bench.workers import Workers
+from hyflex_bridge.code_hash import code_hash
 from hyflex_bridge.errors import SetupError, UsageError
 from hyflex_bridge.seeds import run_seed
+from hyflex_bridge.simulation.prices import cost_model
 
 MAX_EXPERIMENT = 5_000_000
 
@@ -46,7 +47,9 @@ class Experiment:
         self._instances = {(name, str(instance)): instance for name, instance in self.targets}
         if (size := len(spec.agents) * len(self.targets) * spec.runs) > MAX_EXPERIMENT:
             raise UsageError(f"An experiment has at most {MAX_EXPERIMENT:,} runs, not {size:,}.")
-        self.terms = Terms(spec.budget.unit, spec.budget.amount, spec.backend, spec.seed)
+        budget = spec.budget
+        model = cost_model() if budget.simulated else None
+        self.terms = Terms(budget.unit, budget.amount, spec.backend, spec.seed, model)
         self.entrants = [Entrant.of(agent) for agent in spec.agents]
         name, uses = Counter(entrant.name for entrant in self.entrants).most_common(1)[0]
         if uses > 1:
@@ -71,12 +74,15 @@ class Experiment:
     ) -> Generator[tuple[RunKey, Outcome]]:
         """Make these runs, and give each outcome once it is stored."""
         store.enter(self.terms, self.entrants, self.own_domains)
-        entrants = {entrant.name: entrant for entrant in self.entrants}
-        jobs = ((key, self._request(key, entrants[key.agent])) for key in pending)
+        store.locate(file for _, file in self.targets if not isinstance(file, int))
+        entrants, costs = {entrant.name: entrant for entrant in self.entrants}, store.step_costs()
+        jobs = ((k, self._request(k, entrants[k.agent], costs.get(k.agent))) for k in pending)
         with closing(workers.outcomes(jobs, stop)) as outcomes:
             for key, outcome in outcomes:
                 if isinstance(outcome, RunResult):
                     store.add(key, self._seed(key), outcome)
+                    if outcome.step_cost is not None:
+                        costs.setdefault(key.agent, outcome.step_cost)
                 elif outcome.kind in ("usage", "setup"):  # every other run would fail too
                     raise (UsageError if outcome.kind == "usage" else SetupError)(outcome.cause)
                 elif stop.is_set():  # a scheduler's SIGTERM reaches the runs as well
@@ -100,17 +106,18 @@ class Experiment:
     def _seed(self, key: RunKey) -> int:
         return run_seed(self.terms.seed, key.domain, key.instance, key.run)
 
-    def _request(self, key: RunKey, entrant: Entrant) -> RunRequest:
+    def _request(self, key: RunKey, entrant: Entrant, step_cost: float | None) -> RunRequest:
         return RunRequest(
             entrant.agent,
             self.domains[key.domain].reference,
             self._instances[key.domain, key.instance],
             self._seed(key),
-            self.terms.budget,
+            self.terms.budget.on(key.domain),
             entrant.params,
-            self.terms.backend,
+            self.terms.budget.backend_on(key.domain, self.terms.backend),
             agent_hash=entrant.code_hash,
             domain_hash=self.own_domains.get(key.domain),
             hang_timeout=self.hang_timeout,
             directory=Path.cwd(),
+            step_cost=step_cost,
         )

@@ -10,12 +10,13 @@ from hyflex_bridge.bench.store import Store
 _MEASURED = (
     *("agent", "domain", "instance", "run", "seed", "best", "steps"),
     *("cpu_seconds", "process_seconds", "wall_seconds", "backend", "clock", "chesc_limit"),
-    *("workers", "overran", "finished"),
+    *("workers", "overran", "finished", "step_cost"),
 )
-_OF_AGENT = ("budget", "experiment_seed", "reference", "params", "code_hash")
+_OF_DOMAIN = ("budget", "cost_model", "experiment_seed")
+_OF_AGENT = ("reference", "params", "code_hash")
 _OF_MACHINE = ("host", "cpu", "python", "numpy", "version", "jvm", "jvm_flags", "jars")
 CURVES = ("trace", "usage")
-COLUMNS = (*_MEASURED, *_OF_AGENT, *_OF_MACHINE, *CURVES)
+COLUMNS = (*_MEASURED, *_OF_DOMAIN, *_OF_AGENT, *_OF_MACHINE, *CURVES)
 FAILURE_COLUMNS = (*_MEASURED[:5], "kind", "cause", "detail", "finished", "resolved")
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
@@ -35,10 +36,12 @@ def run_rows(store: Store, *, curves: bool = True) -> Iterator[tuple[Any, ...]]:
     terms = store.terms()
     if terms is None:
         return
-    agents = {
-        e.name: (str(terms.budget), terms.seed, e.agent, json.dumps(e.params), e.code_hash)
-        for e in store.entrants()
+    domains = {
+        name: (str(budget), terms.cost_model if budget.simulated else None, terms.seed)
+        for (name,) in database.execute("SELECT DISTINCT domain FROM runs").fetchall()
+        for budget in [terms.budget.on(name)]
     }
+    agents = {e.name: (e.agent, json.dumps(e.params), e.code_hash) for e in store.entrants()}
     machines = {
         number: tuple(map(json.loads(facts).get, _OF_MACHINE))
         for number, facts in database.execute("SELECT * FROM environments").fetchall()
@@ -49,7 +52,7 @@ def run_rows(store: Store, *, curves: bool = True) -> Iterator[tuple[Any, ...]]:
         page = order[start : start + _PAGE]
         query = f"SELECT {wanted} FROM runs WHERE rowid IN ({', '.join('?' * len(page))}) {_ORDER}"
         for row in database.execute(query, page).fetchall():
-            yield row[1:split] + agents[row[1]] + machines[row[0]] + row[split:]
+            yield row[1:split] + domains[row[2]] + agents[row[1]] + machines[row[0]] + row[split:]
 
 
 def failure_rows(store: Store) -> list[tuple[Any, ...]]:

@@ -27,7 +27,8 @@ def load_results(folder: str | os.PathLike[str], *, curves: bool = True) -> pd.D
         frame = pd.DataFrame(_with_arrays(rows) if curves else rows, columns=columns)
     params = {text: json.loads(text) for text in frame["params"].unique()}
     frame["params"] = [params[text] for text in frame["params"]]
-    return _with_ids(frame).astype({"overran": bool, "best": float, "chesc_limit": float})
+    numbers = dict.fromkeys(("best", "chesc_limit", "step_cost"), float)
+    return _with_ids(frame).astype({"overran": bool, **numbers})
 
 
 def load_failures(folder: str | os.PathLike[str]) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from hyflex_bridge.bench.budget import Budget
 from hyflex_bridge.instance_file import InstanceFile
+from hyflex_bridge.simulation.witness import Testimony
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class RunRequest:
         The seconds that the agent's own code may pass without progress.
     directory
         The working directory, which relative paths in the agent and its parameters start from.
+    step_cost
+        For the simulated clock, the agent's reference microseconds a step, if they are settled.
+    witnessed
+        Whether the JAR repeats and confirms each call of a simulated run.
     """
 
     agent: str
@@ -46,6 +51,8 @@ class RunRequest:
     profile: bool = False
     keep_solution: bool = False
     step_log: Path | None = None
+    step_cost: float | None = None
+    witnessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,8 @@ class Progress:
         How much of the budget is spent, from 0 to 1.
     in_domain
         Whether it is inside a call of the domain, and not in the agent's own code.
+    trial
+        Whether this is the trial run that measures the agent's own time.
     """
 
     stage: str | None = "Starting"
@@ -68,6 +77,14 @@ class Progress:
     steps: int = 0
     cpu_seconds: float = 0.0
     in_domain: bool = False
+    trial: bool = False
+
+
+@dataclass(frozen=True)
+class StepCost:
+    """The end of a trial run that measured the agent. The run itself follows in a new process."""
+
+    microseconds: float
 
 
 @dataclass(frozen=True)
@@ -82,10 +99,14 @@ class RunResult:
         The calls of each heuristic in each tenth of the budget.
     backend
         ``java``, ``python``, or ``own`` for a user's domain.
+    clock
+        ``cpu``, ``steps`` or ``simulated``.
     process_seconds
         The CPU time of all threads: the JVM's compiler, and any that the agent starts.
     overran
         Whether the agent was still going well after its budget, and was stopped.
+    step_cost, charged_seconds
+        Under the simulated clock, the agent's reference microseconds a step, and its last reading.
     """
 
     best: float
@@ -104,6 +125,9 @@ class RunResult:
     overran: bool = False
     heuristic_seconds: float | None = None
     solution: dict[str, Any] | None = None
+    step_cost: float | None = None
+    charged_seconds: float | None = None
+    testimony: Testimony | None = None
 
 
 @dataclass(frozen=True)

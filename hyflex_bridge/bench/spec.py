@@ -47,13 +47,14 @@ class Spec(BaseModel):
     reference_seconds: float | None = None
     steps: int | None = None
     backend: Literal["java", "python"] = "java"
+    clock: Literal["real", "simulated"] = "real"
 
     @field_validator("agents", "domains", "instances", "instance_files", mode="before")
     @classmethod
     def _one_or_many(cls, value: object) -> object:
         return value if isinstance(value, list | tuple) else [value]
 
-    @field_validator("suite", "backend", mode="before")
+    @field_validator("suite", "backend", "clock", mode="before")
     @classmethod
     def _any_case(cls, value: object) -> object:
         return value.lower() if isinstance(value, str) else value
@@ -90,7 +91,8 @@ class Spec(BaseModel):
 
     @property
     def budget(self) -> Budget:
-        return Budget.one_of(self.seconds, self.reference_seconds, self.steps) or CHESC_BUDGET
+        asked = Budget.one_of(self.seconds, self.reference_seconds, self.steps) or CHESC_BUDGET
+        return asked.under(self.clock, self.backend)
 
     def found_domains(self) -> dict[str, FoundDomain]:
         """The domains that the spec names, or else all nine, under the names that results carry."""
@@ -127,7 +129,7 @@ class Spec(BaseModel):
         if not chosen:
             raise UsageError(f"{', '.join(domains)} has no instances of its own; name some files.")
         for name, instance in chosen:
-            domains[name].check_backend(self.backend)
+            domains[name].check_backend(self.budget.backend_on(name, self.backend))
             if isinstance(instance, int):
                 domains[name].info.check_instance(instance)
             elif not domains[name].own:

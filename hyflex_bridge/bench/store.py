@@ -5,8 +5,9 @@ so a kill or a full disk leaves a store that holds whole runs only.
 """
 
 import json
+import os
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,23 +19,25 @@ from hyflex_bridge.bench.budget import Budget, Unit
 from hyflex_bridge.bench.entrant import Entrant
 from hyflex_bridge.bench.run import RunFailure, RunResult
 from hyflex_bridge.errors import SetupError, UsageError
+from hyflex_bridge.instance_file import InstanceFile
 
 FILE = "results.sqlite"
 FORMAT = 1
 
 _SCHEMA = f"""
 BEGIN;
-CREATE TABLE terms (unit TEXT, amount REAL, backend TEXT, seed INTEGER);
+CREATE TABLE terms (unit TEXT, amount REAL, backend TEXT, seed INTEGER, cost_model TEXT);
 CREATE TABLE agents (
     name TEXT PRIMARY KEY, agent TEXT, params TEXT, code_hash TEXT, identity TEXT
 );
 CREATE TABLE own_domains (name TEXT PRIMARY KEY, code_hash TEXT);
+CREATE TABLE instance_files (key TEXT PRIMARY KEY, path BLOB, pick TEXT);
 CREATE TABLE environments (id INTEGER PRIMARY KEY, facts TEXT UNIQUE);
 CREATE TABLE runs (
     agent TEXT, domain TEXT, instance TEXT, run INTEGER, seed INTEGER,
     best REAL, steps INTEGER, cpu_seconds REAL, process_seconds REAL, wall_seconds REAL,
     backend TEXT, clock TEXT, chesc_limit REAL, workers INTEGER, overran INTEGER, finished TEXT,
-    trace TEXT, usage TEXT, environment INTEGER,
+    step_cost REAL, trace TEXT, usage TEXT, environment INTEGER,
     PRIMARY KEY (agent, domain, instance, run)
 );
 CREATE TABLE failures (
@@ -48,19 +51,27 @@ COMMIT;
 
 
 class Terms(NamedTuple):
-    """What all runs of a store have in common. The budget is as asked, not as calibrated."""
+    """What all runs of a store have in common. The budget is as asked, not as calibrated.
+
+    Attributes
+    ----------
+    cost_model
+        The version of the simulated clock's prices, or ``None`` under any other clock.
+    """
 
     unit: Unit
     amount: float
     backend: str
     seed: int
+    cost_model: str | None = None
 
     @property
     def budget(self) -> Budget:
-        return Budget(self.unit, self.amount)
+        return Budget(self.unit, self.amount, simulated=self.cost_model is not None)
 
     def __str__(self) -> str:
-        return f"{self.budget} on {self.backend} with seed {self.seed}"
+        model = f" and cost model {self.cost_model}" if self.cost_model else ""
+        return f"{self.budget} on {self.backend} with seed {self.seed}{model}"
 
 
 class RunKey(NamedTuple):
@@ -144,6 +155,16 @@ class Store:
         query = "SELECT * FROM own_domains WHERE name IN (SELECT domain FROM runs)"
         return dict(self.database.execute(query).fetchall())
 
+    def instance_files(self) -> dict[str, InstanceFile]:
+        """Where each of the user's instance files last was, by its key."""
+        rows = self.database.execute("SELECT * FROM instance_files").fetchall()
+        return {key: InstanceFile(Path(os.fsdecode(path)), pick, key) for key, path, pick in rows}
+
+    def step_costs(self) -> dict[str, float]:
+        """What each agent's first simulated run was charged for a step, as later ones will be."""
+        query = "SELECT agent, step_cost, min(rowid) FROM runs WHERE step_cost >= 0 GROUP BY agent"
+        return {agent: cost for agent, cost, _ in self.database.execute(query)}
+
     def finished(self) -> set[tuple[str, str, str, int]]:
         return set(self.database.execute("SELECT agent, domain, instance, run FROM runs"))
 
@@ -180,13 +201,18 @@ class Store:
         self.check(terms, entrants, own_domains)
         with self.database as database:
             database.execute("DELETE FROM terms")
-            database.execute("INSERT INTO terms VALUES (?, ?, ?, ?)", terms)
+            database.execute("INSERT INTO terms VALUES (?, ?, ?, ?, ?)", terms)
             database.executemany("REPLACE INTO own_domains VALUES (?, ?)", own_domains.items())
             database.executemany(
                 "INSERT INTO agents VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE "
                 "SET agent = ?2, params = ?3, code_hash = ?4, identity = ?5",
                 [(e.name, e.agent, _json(e.params), e.code_hash, e.identity) for e in entrants],
             )
+
+    def locate(self, files: Iterable[InstanceFile]) -> None:
+        with self.database as database:
+            rows = [(file.key, os.fsencode(file.path), file.pick) for file in files]
+            database.executemany("REPLACE INTO instance_files VALUES (?, ?, ?)", rows)
 
     def add(self, key: RunKey, seed: int, result: RunResult) -> None:
         row = [
@@ -203,6 +229,7 @@ class Store:
             result.workers,
             result.overran,
             _now(),
+            result.step_cost,
             _json(result.trace),
             _json(result.usage),
         ]
@@ -221,6 +248,7 @@ class Store:
         if terms is None:
             return 0, 0
         self.enter(terms, other.entrants(), other.own_domains())
+        self.locate((other.instance_files() | self.instance_files()).values())
         added = seen = 0
         with self.database:
             for *row, _, facts in other.database.execute(

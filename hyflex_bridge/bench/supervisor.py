@@ -20,7 +20,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO, Any
 
-from hyflex_bridge.bench.run import Outcome, Progress, RunFailure, RunRequest
+from hyflex_bridge.bench.run import Outcome, Progress, RunFailure, RunRequest, StepCost
 
 LONGEST_CALL = 900.0
 """Seconds allowed for start-up or one call of a domain. QAP's slowest takes about 100."""
@@ -48,6 +48,19 @@ def supervise(
     quiet
         Keep what the run prints from standard error. A crash then reports the end of it.
     """
+    outcome = _attend(request, on_progress, stop, quiet)
+    while isinstance(outcome, StepCost):
+        request = replace(request, step_cost=outcome.microseconds)
+        outcome = _attend(request, on_progress, stop, quiet)
+    return outcome
+
+
+def _attend(
+    request: RunRequest,
+    on_progress: Callable[[Progress], None] | None,
+    stop: threading.Event | None,
+    quiet: bool,
+) -> Outcome | StepCost:
     with ExitStack() as stack:
         log = stack.enter_context(tempfile.TemporaryFile("a+b")) if quiet else None
         child = child_process("hyflex_bridge.bench.child", request, log, request.directory)

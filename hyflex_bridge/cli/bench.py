@@ -1,17 +1,24 @@
 """``hyflex bench``"""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hyflex_bridge.cli import options
-from hyflex_bridge.cli.workers import Place, place_options
+from hyflex_bridge.cli.workers import Place, place_options, unsimulated
 from hyflex_bridge.errors import UsageError
+from hyflex_bridge.wording import counted
 
 if TYPE_CHECKING:
+    from hyflex_bridge.bench.budget import Budget
     from hyflex_bridge.bench.experiment import Experiment
+
+_SIMULATED_SHARE = 1 / 16  # of the JAR's time: a round figure from docs/simulation.md
 
 
 def _shard(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
@@ -49,6 +56,7 @@ def spec_options(command: options.Command) -> options.Command:
         click.option("--seed", type=int, help="The experiment's.  [default: 0]"),
         options.budget_options,
         click.option("--backend", metavar="[java|python]", help="[default: java]"),
+        click.option("--clock", metavar="[real|simulated]", help=options.CLOCK_HELP),
     ]
     for option in reversed(added):
         command = option(command)
@@ -120,23 +128,35 @@ def estimate(experiment: "Experiment", out: Path | None, place: Place) -> None:
     """Say what an experiment still has to run, and what that costs. It writes nothing."""
     from hyflex_bridge.bench.store import Store
 
-    total = runs = sum(1 for _ in experiment.keys())  # noqa: SIM118
+    runs = Counter(key.domain for key in experiment.keys())  # noqa: SIM118
+    total, spec = runs.total(), experiment.spec
     if out and Store.exists(out):
         with Store.reading(out) as store:
-            runs = len(experiment.pending(store))
-    spec = experiment.spec
+            runs = Counter(key.domain for key in experiment.pending(store))
     click.echo(
-        f"{len(spec.agents)} agents x {len(experiment.targets)} instances x {spec.runs} runs, "
-        f"of {experiment.terms}.\n{runs:,} runs to make; {total - runs:,} already stored."
+        f"{counted(len(spec.agents), 'agent')} x {counted(len(experiment.targets), 'instance')} x "
+        f"{counted(spec.runs, 'run')}, of {experiment.terms}.\n"
+        f"{counted(runs.total(), 'run')} to make; {total - runs.total():,} already stored."
     )
-    if not spec.budget.timed:
+    describe_cost(spec.budget, runs, place)
+
+
+def describe_cost(budget: "Budget", runs: Mapping[str, int], place: Place) -> None:
+    """Say what this many runs on each domain cost."""
+    if budget.unit == "steps":
         click.echo("The CPU hours of a step budget depend on the agent and the instance.")
         return
-    workers = (place.workers or 1) if place.scheduler else place.local_workers(spec.budget, runs)
-    limit, basis = _known_limit(place, workers) if spec.budget.calibrated else (None, "")
-    hours = runs * spec.budget.seconds(limit) / 3600
+    real, total = replace(budget, simulated=False), sum(runs.values())
+    workers = place.workers or 1
+    if not place.scheduler:
+        workers = place.local_workers(budget.on(*runs), total)
+    limit, basis = _known_limit(place, workers) if real.calibrated else (None, "")
+    timed = sum(count for domain, count in runs.items() if budget.on(domain).timed)
+    hours = (timed + (total - timed) * _SIMULATED_SHARE) * real.seconds(limit) / 3600
+    if sentence := unsimulated(budget, runs):
+        click.echo(sentence)
     click.echo(
-        f"That costs {hours:,.2f} CPU hours{basis}: "
+        f"That costs {'about ' * budget.simulated}{hours:,.2f} CPU hours{basis}: "
         f"{hours / workers:,.2f} hours with {workers} at once."
     )
 

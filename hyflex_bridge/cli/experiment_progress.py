@@ -17,6 +17,7 @@ from hyflex_bridge.bench.workers import Workers
 from hyflex_bridge.cli.terminal import INTERRUPTED, note, progress_bar, stop_on_signals
 from hyflex_bridge.cli.workers import Place
 from hyflex_bridge.errors import RunError
+from hyflex_bridge.wording import counted
 
 _LOG_EVERY = 30.0  # seconds between lines of progress, where there is no terminal for a bar
 
@@ -36,13 +37,13 @@ def conduct(experiment: Experiment, out: Path, place: Place) -> None:
                 finished, failed = _follow(outcomes, len(pending), workers)
         stored = len(store.finished())
     left = len(pending) - finished
-    click.echo(f"{finished:,} new runs; {out} now holds {stored:,}.")
+    click.echo(f"{counted(finished, 'new run')}; {out} now holds {stored:,}.")
     if left > failed:
-        note(f"Stopped with {left:,} runs to go; the same command resumes.")
+        note(f"Stopped with {counted(left, 'run')} to go; the same command resumes.")
         raise click.exceptions.Exit(INTERRUPTED)
     if failed:
         raise RunError(
-            f"{failed:,} runs failed. The same command tries them again, and "
+            f"{counted(failed, 'run')} failed. The same command tries them again, and "
             f"'hyflex export --failures {shlex.quote(str(out))}' lists their causes."
         )
 
@@ -54,7 +55,7 @@ def _follow(
     finished = failed = 0
     explained: set[tuple[str, str]] = set()
     logged = time.monotonic()
-    note(f"Making {total:,} runs.")
+    note(f"Making {counted(total, 'run')}.")
     with progress_bar() as bar:
         task = bar.add_task("Runs", total=total, detail=f"0/{total:,}")
         start = time.monotonic()

@@ -16,6 +16,7 @@ COMMANDS = (
     "merge",
     "calibrate",
     "validate",
+    "replay",
     "compare",
     "report",
     "tune",

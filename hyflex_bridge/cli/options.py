@@ -21,6 +21,18 @@ backend_option = click.option(
     help="The official JARs, or their exact Python twins.",
 )
 
+CLOCK_HELP = (
+    "'simulated' charges the twins the JAR's time: far sooner done, and it repeats exactly."
+)
+
+clock_option = click.option(
+    "--clock",
+    type=click.Choice(["real", "simulated"], case_sensitive=False),
+    default="real",
+    show_default=True,
+    help=CLOCK_HELP,
+)
+
 instance_file_option = click.option(
     "--instance-file", metavar="FILE[#PICK]", help="Your own instance, in place of --instance."
 )

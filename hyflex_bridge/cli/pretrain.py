@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 @options.budget_options
 @options.chesc_limit_option
 @options.backend_option
+@options.clock_option
 @options.params_options
 def pretrain(
     agent: str,
@@ -49,6 +50,7 @@ def pretrain(
     budget: "Budget | None",
     chesc_limit: float | None,
     backend: str,
+    clock: str,
     params: dict[str, Any],
 ) -> None:
     """Train an agent's weights on the training instances.
@@ -57,17 +59,22 @@ def pretrain(
     on from there, also with more epochs. Use the result with --set weights=FILE.
     """
     from hyflex_bridge.cli.terminal import note, number
+    from hyflex_bridge.cli.workers import unsimulated
     from hyflex_bridge.errors import UsageError
     from hyflex_bridge.pretraining.training import TRAINING_DOMAINS, Plan, Pretraining
 
     if budget is None:
         raise UsageError("Give each run a budget: --seconds, --reference-seconds or --steps.")
+    budget = budget.under(clock, backend)
     plan = Plan(agent, budget, params, domains or TRAINING_DOMAINS, seed, backend, workers)
     training = Pretraining(plan, epochs, out)
     total = len(training.lessons)
     if 0 < training.finished < total:
         note(f"Going on after run {training.finished} of {total}.")
-    if budget.calibrated and chesc_limit is None and training.finished < total:
+    left = [lesson.domain for lesson in training.lessons[training.finished :]]
+    if sentence := unsimulated(budget, left):
+        note(sentence)
+    if left and budget.on(*left).calibrated and chesc_limit is None:
         from hyflex_bridge.cli.calibrate import calibrated
 
         chesc_limit = calibrated(workers=workers).limit_seconds

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @options.budget_options
 @options.chesc_limit_option
 @options.backend_option
+@options.clock_option
 @options.params_options
 @click.option("--profile", is_flag=True, help="Measure the CPU time inside heuristics.")
 @click.option("--solution", type=options.OutputFile(), help="Write the best solution as JSON.")
@@ -36,6 +37,7 @@ def run(
     budget: "Budget | None",
     chesc_limit: float | None,
     backend: str,
+    clock: str,
     params: dict[str, Any],
     profile: bool,
     solution: Path | None,
@@ -52,6 +54,7 @@ def run(
     from hyflex_bridge.instance_file import InstanceFile
     from hyflex_bridge.references import in_jar
     from hyflex_bridge.seeds import checked_seed
+    from hyflex_bridge.simulation.prices import cost_model
 
     with users_code(domain), redirect_stdout(sys.stderr):
         found = find_domain(domain)
@@ -64,6 +67,11 @@ def run(
         raise UsageError("--profile, --solution and --log-steps work with Python agents only.")
     if budget is None:
         raise UsageError("Give a budget: --seconds, --reference-seconds or --steps.")
+    budget = budget.under(clock, backend)
+    if budget.simulated and found.own:
+        raise UsageError(
+            f"The simulated clock has no prices for {found.info.name}; use the real one."
+        )
     if budget.calibrated and chesc_limit is None:
         from hyflex_bridge.cli.calibrate import calibrated
 
@@ -89,7 +97,9 @@ def run(
         "backend": "own" if found.own else backend,
         "budget": str(budget),
     }
-    outcome = _watch(request, "{domain} {instance}".format_map(shown))
+    if budget.simulated:
+        shown["cost_model"] = cost_model()
+    outcome = watch(request, "{domain} {instance}".format_map(shown))
     if isinstance(outcome, RunFailure):
         _fail(shown, outcome, as_json)
     else:
@@ -98,7 +108,8 @@ def run(
             solution.write_text(json.dumps(outcome.solution) + "\n", "utf-8")
 
 
-def _watch(request: "RunRequest", title: str) -> "Outcome":
+def watch(request: "RunRequest", title: str) -> "Outcome":
+    """Make a run under a progress bar. Ctrl-C stops it."""
     from hyflex_bridge.bench.supervisor import supervise
     from hyflex_bridge.cli.terminal import progress_bar, stop_on_signals
 
@@ -108,7 +119,7 @@ def _watch(request: "RunRequest", title: str) -> "Outcome":
         def show(progress: "Progress") -> None:
             bar.update(
                 task,
-                description=progress.stage or title,
+                description=progress.stage or ("Timing the agent" if progress.trial else title),
                 completed=progress.share,
                 detail="" if progress.best is None else f"best {progress.best:.8g}",
             )
@@ -125,7 +136,8 @@ def _show(shown: dict[str, Any], result: "RunResult", as_json: bool) -> None:
         note("A twin does more in this time than the JAR: do not compare with published results.")
     if as_json:
         names = ("best", "steps", "cpu_seconds", "wall_seconds", "heuristic_seconds", "chesc_limit")
-        measured = {name: getattr(result, name) for name in (*names, "params", "trace")}
+        others = ("clock", "charged_seconds", "step_cost", "params", "trace")
+        measured = {name: getattr(result, name) for name in (*names, *others)}
         print_json(shown | {name: value for name, value in measured.items() if value is not None})
         return
     title = "{agent} on {domain} instance {instance} ({backend}, seed {seed}, {budget})"
@@ -134,8 +146,13 @@ def _show(shown: dict[str, Any], result: "RunResult", as_json: bool) -> None:
         f"best   {number(result.best)}\n"
         f"steps  {result.steps:,} in {result.cpu_seconds:.2f} CPU seconds"
     )
+    if result.clock == "simulated":
+        click.echo(
+            f"clock  simulated: cost model {shown['cost_model']}, "
+            f"and {result.step_cost:g} µs a step for the agent"
+        )
     if result.heuristic_seconds is not None:
-        share = result.heuristic_seconds / result.cpu_seconds
+        share = result.heuristic_seconds / (result.charged_seconds or result.cpu_seconds)
         click.echo(f"inside heuristics  {result.heuristic_seconds:.2f} s ({share:.1%})")
 
 

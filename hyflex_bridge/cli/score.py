@@ -49,6 +49,9 @@ def score(
         tolerance=tolerance,
     )
     rows = [row.dropna().to_dict() for _, row in board.table.iterrows()]
+    for row in rows:
+        if board.simulated and row["source"] == "yours":
+            row["clock"] = "simulated"
     if as_json:
         print_json(rows)
     else:
@@ -56,7 +59,7 @@ def score(
         print_table(
             ["rank", "agent", "source", *scores],
             [
-                [row["rank"], row["agent"], row["source"]]
+                [row["rank"], row["agent"], row["source"] + ", simulated" * ("clock" in row)]
                 + [f"{round(row[name], 2):g}" if name in row else "-" for name in scores]
                 for row in rows
             ],

@@ -1,12 +1,14 @@
 """``hyflex tune``"""
 
 import shlex
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hyflex_bridge.cli import options
+from hyflex_bridge.cli.bench import describe_cost
 from hyflex_bridge.cli.study import study_options
 from hyflex_bridge.cli.workers import Place
 
@@ -46,8 +48,6 @@ def tune(file: Path | None, place: Place, out: Path | None, dry_run: bool, **fla
 
 
 def _describe(plan: "Plan", place: Place) -> None:
-    from hyflex_bridge.bench.budget import CHESC_SECONDS
-
     for name, dimension in plan.space.items():
         click.echo(f"{name}: {dimension}")
     for name, targets in plan.splits.items():
@@ -56,10 +56,9 @@ def _describe(plan: "Plan", place: Place) -> None:
     click.echo(
         f"{plan.spec.trials:,} trials and the baseline: about {plan.runs:,} runs of {budget}."
     )
-    if budget.timed:
-        hours = plan.runs * budget.seconds(place.chesc_limit or CHESC_SECONDS) / 3600
-        basis = " of the 2011 machine" if budget.calibrated and not place.chesc_limit else ""
-        click.echo(f"That costs {hours:,.2f} CPU hours{basis}.")
+    share = plan.runs / len(plan.targets)
+    runs = Counter(domain for domain, _ in plan.targets)
+    describe_cost(budget, {domain: round(share * count) for domain, count in runs.items()}, place)
 
 
 def _search(plan: "Plan", place: Place, out: Path) -> None:

@@ -1,6 +1,6 @@
 """Where a command's runs are made: the options that say so, and the workers that they give."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -37,8 +37,11 @@ class Place(NamedTuple):
         """Workers for at most this many runs at a time, checked and calibrated."""
         from hyflex_bridge.bench.workers import LocalWorkers
         from hyflex_bridge.cli.calibrate import calibrated
+        from hyflex_bridge.cli.terminal import note
         from hyflex_bridge.settings import parse_setting
 
+        if sentence := unsimulated(budget, domains):
+            note(sentence)
         if self.scheduler:
             from hyflex_bridge.bench.cluster import connect
 
@@ -48,6 +51,7 @@ class Place(NamedTuple):
                 yield cluster
             return
         _check_machine(budget, backend, domains)
+        budget = budget.on(*domains)
         count, limit = self.local_workers(budget, runs), self.chesc_limit
         if budget.calibrated and limit is None:
             limit = calibrated(count).limit_seconds
@@ -77,6 +81,15 @@ def place_options(command: options.Command) -> options.Command:
     return with_place
 
 
+def unsimulated(budget: "Budget", domains: Iterable[str]) -> str | None:
+    """A sentence on the domains that a simulated experiment runs under the real clock."""
+    real = [name for name in dict.fromkeys(domains) if budget.on(name) != budget]
+    if not real:
+        return None
+    where = " on the JAR" * (real == ["PS"])
+    return f"{', '.join(real)} has no twin, so it runs{where} under the real clock, not simulated."
+
+
 def within_cores(workers: int) -> int:
     """Timed runs get a core each, as two heuristics of PS read the wall clock."""
     from hyflex_bridge.bench.workers import usable_cores
@@ -97,11 +110,6 @@ def _check_machine(budget: "Budget", backend: str, domains: Sequence[str]) -> No
     built_in = DOMAINS.keys() & domains
     for domain in built_in:
         jar_of(DOMAINS[domain])
-    if (
-        built_in
-        and backend == "java"
-        and not find_runtime().biased_locking
-        and budget.timed
-        and "BP" in domains
-    ):
+    on_java = {domain for domain in built_in if budget.backend_on(domain, backend) == "java"}
+    if on_java and not find_runtime().biased_locking and budget.timed and "BP" in on_java:
         raise SetupError(NO_BIASED_LOCKING)

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import time
 from operator import index
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
@@ -12,41 +11,18 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.backends import find_domain
 from hyflex_bridge.catalog import DomainInfo
-from hyflex_bridge.clock import Clock
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.errors import StateError, UsageError
-from hyflex_bridge.gym.settings import DEFAULT_STEPS, Settings
+from hyflex_bridge.gym.clock import episode_clock
+from hyflex_bridge.gym.settings import Settings
 from hyflex_bridge.gym.walk import Walk
 from hyflex_bridge.search.actions import Action, action_space
 from hyflex_bridge.search.chains import Chains
 from hyflex_bridge.search.state import Vector
+from hyflex_bridge.simulation.meter import NEEDS_A_TWIN
 
 Info: TypeAlias = dict[str, Any]
 Transition: TypeAlias = tuple[Vector, float, bool, bool, Info]
-
-
-class _EpisodeClock(Clock):
-    """Steps, or the thread's CPU time inside the environment.
-
-    A timed one stands still between calls, so that neither the learner nor the other
-    environments of a vector use up the budget. ``spent`` is its last reading.
-    """
-
-    def __init__(self, steps: int | None, seconds: float | None) -> None:
-        super().__init__(1000 * seconds if seconds else steps or DEFAULT_STEPS)
-        self.real = bool(seconds)
-        self.spent = 0.0
-
-    def start(self, problem: ProblemDomain) -> None:
-        self._problem = problem
-        self.resume()
-
-    def resume(self) -> None:
-        self._origin = 1000 * time.thread_time() - self.spent
-
-    def elapsed(self) -> float:
-        self.spent = 1000 * time.thread_time() - self._origin if self.real else self._problem.steps
-        return self.spent
 
 
 class Episodes:
@@ -56,6 +32,10 @@ class Episodes:
         self.settings = settings
         self._domain = find_domain(settings.domain)
         self._domain.check_backend(settings.backend)
+        if settings.params.clock == "simulated" and (
+            self._domain.own or settings.backend == "java"
+        ):
+            raise UsageError(NEEDS_A_TWIN)
         self._target = -math.inf if settings.params.target is None else settings.params.target
         self._problem: ProblemDomain | None = None
         self._running = False
@@ -73,7 +53,7 @@ class Episodes:
             problem.loadInstanceFile(instance)
         else:
             problem.loadInstance(instance)
-        self._clock = clock = _EpisodeClock(params.max_steps, params.max_seconds)
+        self._clock = clock = episode_clock(params)
         if clock.real:
             problem.engine.check_timing()
         rng = np.random.default_rng(seed)

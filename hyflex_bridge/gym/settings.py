@@ -23,6 +23,9 @@ DEFAULT_STEPS = 1000
 class EpisodeParams(ChainParams):
     max_steps: int | None = Field(None, ge=1, description="The budget, in heuristic calls.")
     max_seconds: float | None = Field(None, gt=0, description="The budget, in CPU seconds.")
+    reference_seconds: float | None = Field(None, gt=0, description="The simulated budget.")
+    clock: Literal["real", "simulated"] = Field("real", description="What measures the budget.")
+    step_cost: float = Field(0.0, ge=0, description="The learner's reference µs a simulated step.")
     target: float | None = Field(None, description="An objective that ends the episode.")
     mask: Literal["none", "last-rl", "ts-ils"] = Field("none", description="The action masks.")
 
@@ -44,8 +47,11 @@ def checked_params(values: Mapping[str, Any]) -> EpisodeParams:
         )
         raise UsageError(f"There is no argument {unknown[0]!r}; the environment has: {known}.")
     params = EpisodeParams.parse(values)
-    if params.max_steps and params.max_seconds:
-        raise UsageError("Give one budget, not both max_steps and max_seconds.")
+    budgets = [k for k in ("max_steps", "max_seconds", "reference_seconds") if getattr(params, k)]
+    if len(budgets) > 1:
+        raise UsageError(f"Give one budget, not both {budgets[0]} and {budgets[1]}.")
+    if (params.clock == "simulated") != bool(params.reference_seconds):
+        raise UsageError("clock='simulated' and reference_seconds go together; give both.")
     return params
 
 

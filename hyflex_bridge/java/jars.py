@@ -1,6 +1,5 @@
 """Finding the official JARs, or fetching them. Each is checked by its hash before use."""
 
-import hashlib
 import os
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from hyflex_bridge.cache import cache_dir, writable_cache_dir
 from hyflex_bridge.catalog import DomainInfo
+from hyflex_bridge.digests import sha256_of
 from hyflex_bridge.errors import SetupError
 
 CORE, ROSTERING, EXTENDED = "chesc-fixed-no-ps.jar", "chesc-ps.jar", "hyflex_ext.jar"
@@ -64,7 +64,7 @@ def jar_of(info: DomainInfo) -> Path:
 
 def _intact(jar: Path) -> bool:
     try:
-        return hashlib.sha256(jar.read_bytes()).hexdigest() == HASHES[jar.name]
+        return sha256_of(jar) == HASHES[jar.name]
     except OSError:
         return False
 

@@ -24,6 +24,7 @@ from hyflex_bridge.pretraining.weights import (
 )
 from hyflex_bridge.registry import load_agent
 from hyflex_bridge.seeds import checked_seed, run_seed
+from hyflex_bridge.simulation.prices import cost_model
 
 TRAINING_DOMAINS = tuple(name for name, info in DOMAINS.items() if info.training)
 
@@ -58,7 +59,7 @@ class Plan:
                     f"Name each domain once, out of {', '.join(TRAINING_DOMAINS)}, "
                     f"not {', '.join(self.domains)}."
                 )
-            find_domain(info.name).check_backend(self.backend)
+            find_domain(info.name).check_backend(self.budget.backend_on(info.name, self.backend))
         return [
             Lesson(epoch, task, infos[task].name, instance)
             for epoch in range(epochs)
@@ -88,6 +89,7 @@ class Pretraining:
             "seed": plan.seed,
             "budget": str(plan.budget),
             "backend": plan.backend,
+            "cost model": cost_model() if plan.budget.simulated else None,
             "workers": plan.workers,
             **{f"--set {k}": v for k, v in agent.params.model_dump(mode="json").items()},
         }
@@ -131,12 +133,12 @@ def _take(
         run_seed(plan.seed, lesson.domain, lesson.instance, lesson.epoch * plan.workers + number)
         for number in (0, worker)
     )
-    problem = load_domain(lesson.domain, seed, plan.backend)
+    problem = load_domain(lesson.domain, seed, plan.budget.backend_on(lesson.domain, plan.backend))
     problem.loadInstance(lesson.instance)
     # The agents share a seed, as only networks that start alike have a meaningful mean.
     agent = _pretrainable(plan.agent)(agent_seed, **plan.params)
     agent.set_task(lesson.task, weights)
-    agent.setClock(plan.budget.clock(chesc_limit))
+    agent.setClock(plan.budget.on(lesson.domain).clock(chesc_limit))
     agent.loadProblemDomain(problem)
     agent.run()
     return agent.learned(), agent.getBestSolutionValue()

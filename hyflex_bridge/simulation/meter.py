@@ -12,6 +12,11 @@ from hyflex_bridge.errors import UsageError
 from hyflex_bridge.lean import lean, specialised
 from hyflex_bridge.simulation.prices import CALL, call_kinds, price_list
 
+NEEDS_A_TWIN = (
+    "The simulated clock runs on the twins only: "
+    "HyFlex's domains other than PS, with backend='python'."
+)
+
 
 class Meter:
     """Charges every call on a domain object from now on, and becomes that object's timer.
@@ -23,12 +28,7 @@ class Meter:
     """
 
     def __init__(self, problem: ProblemDomain) -> None:
-        twin = problem.engine
-        if not isinstance(twin, Twin):
-            raise UsageError(
-                f"The simulated clock needs a twin, and this {twin.info.name} is none; "
-                "load one of HyFlex's domains other than PS with backend='python'."
-            )
+        twin = twin_of(problem)
         self._prices = _price_matrix(twin)
         self._work = twin.work
         self._work[:] = 0
@@ -49,13 +49,19 @@ class Meter:
         self._work[:] = 0
 
 
+def twin_of(problem: ProblemDomain) -> Twin[Any]:
+    if not isinstance(problem.engine, Twin):
+        raise UsageError(NEEDS_A_TWIN)
+    return problem.engine
+
+
 def _price_matrix(twin: Twin[Any]) -> NDArray[np.float64]:
     """Seconds by kind of call: a column for each counter, and a last one for all that is fixed."""
     prices, sizes = price_list(twin.info.name), {CALL: 1} | twin.sizes()
     rows = [prices[kind] for kind in call_kinds(twin.info.heuristics)]
     fixed = [math.fsum(row.get(name, 0) * size for name, size in sizes.items()) for row in rows]
     varying = [[row.get(name, 0) for name in twin.counters] for row in rows]
-    return 1e-9 * np.column_stack([varying, fixed])
+    return np.column_stack([varying, fixed]) / 1e9
 
 
 @lean

@@ -1,8 +1,7 @@
 """What a report says, section by section."""
 
-import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
@@ -21,13 +20,15 @@ from hyflex_bridge.analysis.report.boxes import box_plots
 from hyflex_bridge.analysis.report.canvas import COLOURS, Legend, Picture
 from hyflex_bridge.analysis.report.critical_difference import critical_difference
 from hyflex_bridge.analysis.report.over_time import convergence, heuristic_use
-from hyflex_bridge.analysis.runs import read_runs, terms_of
+from hyflex_bridge.analysis.runs import read_runs, simulation_note, terms_of
 from hyflex_bridge.analysis.scoring import medians
-from hyflex_bridge.analysis.tables import Table, counted
+from hyflex_bridge.analysis.tables import Table
 from hyflex_bridge.bench.results import load_failures
 from hyflex_bridge.bench.store import Store
 from hyflex_bridge.catalog import DOMAINS
+from hyflex_bridge.digests import sha256_of
 from hyflex_bridge.errors import UsageError
+from hyflex_bridge.wording import counted
 
 MAX_AGENTS = 500
 MAX_DRAWN = 40
@@ -108,7 +109,18 @@ def build_report(
         credited += ["TS-ILS" if a.startswith("TS-ILS") else "study" for a in set(later["agent"])]
     credits = [credit for name, credit in _CREDITS.items() if name in credited]
     report.sections["Provenance"] = [*_provenance(source, own), *credits]
+    if simulation := simulation_note(own):
+        report.warnings.insert(0, simulation)
+        for blocks in report.sections.values():
+            blocks[:] = [_labelled(block, simulation) for block in blocks]
     return report
+
+
+def _labelled(block: Block, label: str) -> Block:
+    """A table that is copied into a paper takes the label along."""
+    if not isinstance(block, Table):
+        return block
+    return replace(block, caption=f"{block.caption} {label}")
 
 
 def _summary(runs: pd.DataFrame) -> str:
@@ -245,22 +257,21 @@ def _failures(source: Path, runs: pd.DataFrame, warnings: list[str]) -> list[Blo
 
 def _provenance(source: Path, runs: pd.DataFrame) -> list[Block]:
     if "trace" not in runs:
-        with source.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        digest = sha256_of(source)
         return [
             listings.runs_table(runs),
             f"From {source.name}, whose SHA-256 is {digest}. Only final values are read from a CSV "
             "file, so convergence, heuristics and failed runs need a folder of 'hyflex bench'.",
         ]
     with Store.reading(source) as store:
-        terms, own_domains = store.terms(), store.own_domains()
+        terms, own_domains, files = store.terms(), store.own_domains(), store.instance_files()
     assert terms is not None, "a store with runs has terms"
     caption = "These commands repeat the experiment."
-    if own_domains or any(isinstance(key, str) for key in runs["instance"].unique()):
-        caption += " Put the paths of your own domains and instance files in place of their names."
+    if own_domains:
+        caption += " Put the paths of your own domains in place of their names."
     return [
         listings.runs_table(runs),
         listings.environment_table(runs, terms, own_domains),
         listings.agents_table(runs),
-        Code(caption, listings.commands(runs, terms)),
+        Code(caption, listings.commands(runs, terms, files)),
     ]

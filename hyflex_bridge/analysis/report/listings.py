@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from hyflex_bridge.analysis.scoring import medians
 from hyflex_bridge.analysis.tables import Table
 from hyflex_bridge.bench.store import Terms
 from hyflex_bridge.catalog import SUITES
+from hyflex_bridge.instance_file import InstanceFile
 
 _WINNER = "AdapHH"
 _MOST_CAUSES = 100
@@ -25,6 +27,7 @@ _MACHINE = {
     "cpu": "processor",
     "host": "host",
     "workers": "runs at once",
+    "step_cost": "reference µs charged for an agent's step",
     "chesc_limit": "seconds for 600 reference seconds",
 }
 
@@ -106,21 +109,22 @@ def environment_table(runs: pd.DataFrame, terms: Terms, own_domains: dict[str, s
     return Table("environment", "Where and how the runs were made.", ["fact", "value"], rows, 2)
 
 
-def commands(runs: pd.DataFrame, terms: Terms) -> str:
+def commands(runs: pd.DataFrame, terms: Terms, files: Mapping[str, InstanceFile]) -> str:
     """Shell commands that make the same runs, with the same seeds."""
     shared = [f"--{terms.unit.replace('_', '-')}={terms.amount:.15g}"]
     shared += [f"--backend={terms.backend}", f"--seed={terms.seed}"]
+    shared += ["--clock=simulated"] * terms.budget.simulated
     lines = []
     for number, (agent, own) in enumerate(runs.groupby("agent", sort=False), 1):
         file, first = f"params-{number}.json", own.iloc[0]
         lines.append(f"printf %s {shlex.quote(json.dumps(first['params']))} > {file}")
         start = ["hyflex", "bench", f"--agent={first['reference']}", f"--name={agent}"]
         start += [f"--params={file}", *shared, f"--runs={own['run'].max()}", "--out=again"]
-        lines += [shlex.join([*start, *where]) for where in _selections(own)]
+        lines += [shlex.join([*start, *where]) for where in _selections(own, files)]
     return "\n".join(lines)
 
 
-def _selections(runs: pd.DataFrame) -> list[list[str]]:
+def _selections(runs: pd.DataFrame, files: Mapping[str, InstanceFile]) -> list[list[str]]:
     """The flags of as few commands as cover these instances exactly."""
     targets = set(zip(runs["domain"], runs["instance"], strict=True))
     domains = domains_of(runs)
@@ -131,6 +135,7 @@ def _selections(runs: pd.DataFrame) -> list[list[str]]:
     for domain in domains:
         flags = ["--domain", domain]
         for instance in runs["instance"][runs["domain"] == domain].unique():
-            flags.append(f"--instance{'-file' * isinstance(instance, str)}={instance}")
+            file = files.get(instance)
+            flags.append(f"--instance-file={file.address}" if file else f"--instance={instance}")
         selections.append(flags)
     return selections

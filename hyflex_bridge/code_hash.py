@@ -4,13 +4,14 @@ import hashlib
 import os
 from pathlib import Path
 
+from hyflex_bridge.digests import sha256_of
 from hyflex_bridge.engine import Engine
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.hyper_heuristic import HyperHeuristic
 from hyflex_bridge.params import Params
 from hyflex_bridge.sources import source_files
 
-_FRAMEWORK = Path(__file__).resolve().parents[1]
+_FRAMEWORK = Path(__file__).resolve().parent
 
 
 def code_hash(kind: type[HyperHeuristic] | type[Engine], params: Params | None = None) -> str:
@@ -23,16 +24,21 @@ def code_hash(kind: type[HyperHeuristic] | type[Engine], params: Params | None =
     for path in filter(_is_theirs, source_files(kind.__module__, _is_theirs)):
         digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     for path in (*kind.data_files, *(v for _, v in params or () if isinstance(v, Path))):
-        digest.update(file_hash(path))
+        digest.update(_file_hash(path))
     return digest.hexdigest()[:16]
 
 
-def file_hash(path: Path) -> bytes:
+def identity(kind: type[HyperHeuristic], params: Params) -> str:
+    """A hash of an agent's code and parameters. It does not change when files are moved."""
+    values = params.model_dump_json(exclude={k for k, v in params if isinstance(v, Path)})
+    return hashlib.sha256(f"{code_hash(kind, params)}{values}".encode()).hexdigest()[:16]
+
+
+def _file_hash(path: Path) -> bytes:
     if not os.path.isfile(path):
         raise UsageError(f"There is no file {path}.")
     try:
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
+        return sha256_of(path).encode()
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
 
