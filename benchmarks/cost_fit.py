@@ -1,7 +1,7 @@
 """Fit the simulated clock's prices to the JAR's times on the training instances.
 
-Run ``jar_times.py fit`` first. Each kind of call gets its own non-negative price for each counter.
-The errors printed are those of each instance when it is left out of the fit.
+Run ``jar_times.py survey`` and ``practice`` first. Each kind of call gets a non-negative price
+for each counter. The errors printed are those of each instance when it is left out of the fit.
 """
 
 import argparse
@@ -18,7 +18,9 @@ from hyflex_bridge.simulation.prices import CALL, FOLDER, call_kinds
 
 HEADER = "# Reference nanoseconds a unit of work. Written by benchmarks/cost_fit.py.\n"
 TOTALS = 3.0
-"""How much more an instance's total counts than the scatter of its single calls."""
+"""How much more a trace's total counts than the scatter of its single calls."""
+ENOUGH = 30
+"""A trace with fewer calls of a kind says less about its prices."""
 
 
 def counted(domain, instance, calls, seconds):
@@ -35,24 +37,25 @@ def counted(domain, instance, calls, seconds):
 
 def counts(purpose, domain):
     frames = [
-        counted(domain, instance, calls_of(domain, instance, agent), times).assign(agent=agent)
-        for (instance, agent), times in reference_times(purpose, domain).items()
+        counted(domain, trace[0], calls_of(purpose, domain, *trace), times).assign(agent=trace[1])
+        for trace, times in reference_times(purpose, domain).items()
     ]
     return pd.concat(frames, ignore_index=True)
 
 
 def fit(calls):
-    """A frame of prices by kind and counter. Every instance weighs the same, in relative terms."""
+    """A frame of prices by kind and counter. Every trace weighs the same, in relative terms."""
     counters = calls.columns.drop(["kind", "time", "instance", "agent"])
     call = calls["time"][calls["kind"] == "parameter"].median()
     prices = {}
     for kind, rows in calls.groupby("kind"):
         left, right = [], []
-        for _, part in rows.groupby("instance"):
+        for _, part in rows.groupby(["instance", "agent"]):
             work, time = part[counters].to_numpy(float), part["time"].to_numpy()
-            scale = np.linalg.norm(time)
-            left += [work / scale, TOTALS * work.sum(axis=0, keepdims=True) / time.sum()]
-            right += [(time - call) / scale, [TOTALS * (time - call).sum() / time.sum()]]
+            weight = np.sqrt(len(part) / (len(part) + ENOUGH))
+            single, total = weight / np.linalg.norm(time), weight * TOTALS / time.sum()
+            left += [single * work, total * work.sum(axis=0, keepdims=True)]
+            right += [single * (time - call), [total * (time - call).sum()]]
         matrix = np.vstack(left)
         norms = np.maximum(np.linalg.norm(matrix, axis=0), 1e-300)
         prices[kind] = [call, *nnls(matrix / norms, np.concatenate(right))[0] / norms]
@@ -78,7 +81,9 @@ def report(calls, kinds):
     shares = sums["time"].div(totals["time"], level="instance").groupby("kind").mean()
     table["% of the time"] = 100 * shares
     table["mean µs"] = calls.groupby("kind")["time"].mean() / 1000
-    print(table.round().to_string(float_format="{:.0f}".format), flush=True)
+    traces = calls.groupby(["agent", "instance"])[["time", "unseen"]].sum()
+    table = pd.concat([table, (100 * (traces["unseen"] / traces["time"] - 1)).unstack()])
+    print(table.to_string(float_format="{:.0f}".format, na_rep=""), flush=True)
 
 
 def write(domain, prices, kinds):
@@ -95,7 +100,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--domains", nargs="*", default=list(TWINS))
     for domain in parser.parse_args().domains:
-        calls = counts("fit", domain)
+        calls = pd.concat([counts("survey", domain), counts("practice", domain)])
         kinds = call_kinds(DOMAINS[domain].heuristics)
         write(domain, fit(calls), kinds)
         print(domain)

@@ -1,8 +1,8 @@
 """Record calls on the JARs, and time each one in several JVM starts, for the cost model.
 
-``fit`` surveys the training instances, and ``check`` runs agents on others. The recordings are too
-large to commit, so they go into the cache. Two copies of this script can share the work by
-``--domains``.
+On the training instances, ``survey`` tries every heuristic and ``practice`` runs agents. ``check``
+runs other agents on other instances. The recordings are too large to commit, so they go into the
+cache. Two copies of this script can share the work by ``--domains``.
 """
 
 import argparse
@@ -25,17 +25,23 @@ from hyflex_bridge.recorder import record
 FOLDER = writable_cache_dir("jar-times")
 STARTS = 3
 SURVEY = "survey"
-CHECKED_AGENTS = ("ts-ils", "last-rl", "adaphh")
+AGENTS = {
+    SURVEY: (SURVEY,),
+    "practice": ("fs-ils", "l-gihh", "rl-chains"),
+    "check": ("ts-ils", "last-rl", "adaphh"),
+}
+SECONDS = {SURVEY: 4, "practice": 1, "check": 3}
+"""The JAR's CPU time for a trace. KP, QAP and MAC get half of it."""
 
 
 def traces(purpose, domain):
     """Each trace's instance and agent. A domain with no training split is fitted on even ids."""
     info = DOMAINS[domain]
-    if purpose == "fit":
-        return list(product(info.training or range(0, info.instances, 2), [SURVEY]))
+    if purpose != "check":
+        return list(product(info.training or range(0, info.instances, 2), AGENTS[purpose]))
     if info.competition:
-        return list(product(info.competition, CHECKED_AGENTS))
-    return list(product(range(1, info.instances, 2), CHECKED_AGENTS[:2]))
+        return list(product(info.competition, AGENTS[purpose]))
+    return list(product(range(1, info.instances, 2), AGENTS[purpose][:2]))
 
 
 def survey(domain, instance, seconds):
@@ -86,10 +92,10 @@ def timed(calls, problem):
     return seconds
 
 
-def calls_of(domain, instance, agent):
+def calls_of(purpose, domain, instance, agent):
     file = FOLDER / f"{domain}-{instance}-{agent}.calls"
     if not file.exists():
-        seconds = (4 if agent == SURVEY else 3) / (1 if DOMAINS[domain].competition else 2)
+        seconds = SECONDS[purpose] / (1 if DOMAINS[domain].competition else 2)
         if agent == SURVEY:
             calls = survey(domain, instance, seconds)
         else:
@@ -100,28 +106,30 @@ def calls_of(domain, instance, agent):
 
 def one_start(purpose, domain, start):
     """In this process's JVM: warm up, time the traces, and then take a pass of the calibration."""
-    all_calls = {trace: calls_of(domain, *trace) for trace in traces(purpose, domain)}
-    survey(domain, traces("fit", domain)[0][0], 2)
+    all_calls = {trace: calls_of(purpose, domain, *trace) for trace in traces(purpose, domain)}
+    survey(domain, traces(SURVEY, domain)[0][0], 2)
     times = {trace: timed(calls, fresh(domain, trace[0])) for trace, calls in all_calls.items()}
-    pace = None
-    if DOMAINS[domain].competition:
-        pace = statistics.median(map(seconds_per_reference_second, WORKLOADS))
+    pace = statistics.median(map(seconds_per_reference_second, WORKLOADS))
     (FOLDER / f"{purpose}-{domain}-{start}.times").write_bytes(pickle.dumps((times, pace)))
 
 
 def reference_times(purpose, domain):
-    """By trace, the reference seconds of each call: the median over the JVM starts."""
-    starts = {file: pickle.loads(file.read_bytes()) for file in FOLDER.glob(f"{purpose}-*.times")}
-    ours = [times for file, (times, _) in starts.items() if f"-{domain}-" in file.name]
-    if not ours:
+    """By trace, the reference seconds of each call: the median over the JVM starts.
+
+    A shared machine's speed drifts, so each start is converted by its own pass.
+    """
+    starts = [pickle.loads(f.read_bytes()) for f in FOLDER.glob(f"{purpose}-{domain}-*.times")]
+    if not starts:
         sys.exit(f"Run python benchmarks/jar_times.py {purpose} first.")
-    pace = statistics.median(pace for _, pace in starts.values() if pace)
-    return {trace: np.median([times[trace] for times in ours], axis=0) / pace for trace in ours[0]}
+    return {
+        trace: np.median([times[trace] / pace for times, pace in starts], axis=0)
+        for trace in starts[0][0]
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("purpose", choices=("fit", "check"))
+    parser.add_argument("purpose", choices=AGENTS)
     parser.add_argument("--domains", nargs="*", default=list(TWINS))
     parser.add_argument("--start", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
