@@ -2,11 +2,12 @@
 
 import threading
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Container, Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hyflex_bridge.bench.entrant import Entrant
 from hyflex_bridge.bench.run import Outcome, RunRequest, RunResult
@@ -17,6 +18,9 @@ from hyflex_bridge.code_hash import code_hash
 from hyflex_bridge.errors import SetupError, UsageError
 from hyflex_bridge.seeds import run_seed
 from hyflex_bridge.simulation.prices import cost_model
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_EXPERIMENT = 5_000_000
 
@@ -54,6 +58,21 @@ class Experiment:
         name, uses = Counter(entrant.name for entrant in self.entrants).most_common(1)[0]
         if uses > 1:
             raise UsageError(f"Two agents are named {name}; give each a name of its own.")
+
+    def keep_only(self, targets: Container[tuple[str, object]]) -> None:
+        """Leave out the other instances."""
+        self.targets = [target for target in self.targets if target in targets]
+
+    def results(self, folder: Path) -> "pd.DataFrame":
+        """This experiment's stored runs, in its order. The folder may hold others too."""
+        from hyflex_bridge.bench.results import load_results
+
+        runs = load_results(folder, curves=False)
+        stored = zip(
+            runs["agent"], runs["domain"], map(str, runs["instance"]), runs["run"], strict=True
+        )
+        rows = {key: row for row, key in enumerate(stored)}
+        return runs.iloc[[rows[key] for key in self.keys() if key in rows]]
 
     def keys(self) -> Iterator[RunKey]:
         """Run 1 everywhere, then run 2, and so on: a stop leaves the runs spread evenly."""

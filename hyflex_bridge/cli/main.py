@@ -15,6 +15,7 @@ COMMANDS = (
     "export",
     "merge",
     "calibrate",
+    "lineup",
     "validate",
     "replay",
     "compare",

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
 from pydantic import Field, field_validator
 
 from hyflex_bridge.analysis.bootstrap import point_intervals
@@ -11,15 +10,13 @@ from hyflex_bridge.analysis.comparison import compare
 from hyflex_bridge.analysis.contest import Contest
 from hyflex_bridge.analysis.leaderboard import leaderboard
 from hyflex_bridge.analysis.points_table import points_table
-from hyflex_bridge.analysis.ranks import INSTANCE
 from hyflex_bridge.analysis.tables import Table
 from hyflex_bridge.bench.entrant import Entrant
 from hyflex_bridge.bench.experiment import Experiment
-from hyflex_bridge.bench.results import load_results
 from hyflex_bridge.bench.spec import AgentSpec, Spec
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.search.features import feature_set
-from hyflex_bridge.tuning.instances import Instances, as_stored, named_or
+from hyflex_bridge.tuning.instances import Instances, named_or
 from hyflex_bridge.tuning.space import listed_values
 
 MAX_VARIANTS = 100
@@ -95,14 +92,9 @@ def _feature_sets(agent: AgentSpec, add: list[str], remove: list[str]) -> list[s
 
 
 def findings(experiment: Experiment, out: Path) -> tuple[list[Table], str]:
-    """The tables and the conclusion, from this experiment's runs alone: a folder may hold more."""
+    """The tables and the conclusion, from this experiment's runs alone."""
     names = [entrant.name for entrant in experiment.entrants]
-    runs = load_results(out, curves=False)
-    runs = runs[
-        runs["agent"].isin(names)
-        & (runs["run"] <= experiment.spec.runs)
-        & pd.MultiIndex.from_frame(runs[INSTANCE]).isin(as_stored(experiment.targets))
-    ]
+    runs = experiment.results(out)
     contest = Contest(runs)
     tables = [
         points_table(leaderboard(runs, against_2011=False), point_intervals(runs)),

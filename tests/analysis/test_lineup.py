@@ -1,0 +1,35 @@
+import pandas as pd
+import pytest
+
+from hyflex_bridge.analysis import lineup
+from hyflex_bridge.analysis.lineup import Standing
+
+
+@pytest.mark.parametrize(
+    ("ours", "inside", "percentile"),
+    [([5], True, 0), ([9, 20, 99], True, 50), ([40 + 1e-12], True, 87.5), ([41], False, 100)],
+)
+def test_a_median_is_placed_among_the_published_runs(monkeypatch, ours, inside, percentile):
+    here = {"domain": "SAT", "instance": 3}
+    theirs = pd.DataFrame(here | {"best": [10.0, 20.0, 20.0, 40.0]})
+    monkeypatch.setattr(lineup, "published_runs", lambda agents: theirs)
+    (row,) = lineup.place(pd.DataFrame(here | {"agent": "ts-ils", "best": ours})).itertuples()
+    assert (row.inside, row.percentile) == (inside, percentile)
+
+
+def test_results_that_are_too_good_do_not_line_up_either():
+    assert Standing(30, 24, 30).lines_up()
+    assert not Standing(30, 23, 50).lines_up()
+    assert not Standing(30, 30, 29).lines_up()
+    assert not Standing(30, 30, 71).lines_up()
+
+
+def test_the_quick_form_is_four_runs(hyflex):
+    assert "4 runs to make" in hyflex("lineup", "--quick", "--dry-run", "--out", "out").stdout
+
+
+def test_the_command_judges_its_own_runs(hyflex, published):
+    words = ("--quick", "--domain", "FS", "--clock", "simulated", "--out", "out")
+    result = hyflex("lineup", *words, status=None)
+    assert "1 of 1 are inside the published range" in result.stdout
+    assert result.returncode == ("does NOT line up" in result.stdout)
