@@ -78,11 +78,30 @@ def test_repeats_and_tautologies_match_the_jar(variables, count, twin_using, jar
     assert (jar.getBestSolutionValue() == 0) == (count == 14)
 
 
-@pytest.mark.parametrize(("heuristic", "evaluations"), [(0, 4), (3, 3), (4, 2), (7, 23), (8, 13)])
-def test_steps_are_those_of_whole_evaluations(twin_using, heuristic, evaluations):
-    # Each assignment breaks one of the 4 clauses, and stops at the first literal of two others.
+def counted(twin, counter, *call):
+    twin.work[:] = 0
+    twin.apply(*call)
+    return twin.work[twin.counters.index(counter)]
+
+
+@pytest.mark.parametrize(
+    ("heuristic", "evaluations", "trials"),
+    [(0, 4, 2), (2, 7, 2), (3, 3, 0), (4, 2, 0), (5, 5, 2), (7, 23, 10), (8, 13, 10)],
+)
+def test_steps_are_those_of_whole_evaluations(twin_using, heuristic, evaluations, trials):
+    # Each assignment breaks one of the 4 clauses, and reads 6 literals. Those of the first clause
+    # are hard and the rest are echoes, which makes 1.5 + 0.4 * 4.5, or 3. A variable has 1 place.
     twin = twin_using("SAT", Instance.of(2, [[1, 2], [1, -2], [-1, 2], [-1, -2]])).engine
     twin.initialise(0)
-    twin.work[:] = 0
-    twin.apply(heuristic, 0, 0)
-    assert twin.work[twin.counters.index("steps")] == evaluations * (4 + 6)
+    expected = evaluations * (4 + 6 + 3 + 8) + trials * 200 + 2 * 2 * 16
+    assert counted(twin, "steps", heuristic, 0, 0) == expected
+
+
+@pytest.mark.parametrize("upset", [(6, 0, 0), (0, 0, 1)], ids=["reinitialisation", "GSAT"])
+def test_guesses_fall_on_a_familiar_solution_and_rise_after_an_upset(twin_using, upset):
+    twin = twin_using("SAT", load_instance(6)).engine
+    twin.initialise(0)
+    first, *_, familiar = (counted(twin, "guesses", 4, 0, 1) for _ in range(30))
+    assert 0 < familiar < first / 5
+    twin.apply(*upset)
+    assert counted(twin, "guesses", 4, 0, 1) > 2 * familiar

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom, next_boolean, next_int
 from hyflex_bridge.domains.sat.instance import Instance
-from hyflex_bridge.domains.sat.work import Reading, count_evaluations
+from hyflex_bridge.domains.sat.work import Effort, Reading, Tally, count_call
 from hyflex_bridge.lean import inlined, inner, lean, view
 
 Indices = NDArray[np.uint32]
@@ -194,14 +194,18 @@ def breaks(formula: Formula, state: Assignment, variable: int) -> int:
     return count
 
 
+@inlined
+def settle(formula: Formula, state: Assignment, tally: Tally, effort: Effort) -> float:
+    """Count the JAR's work in the call that made this solution, and return its objective."""
+    count_call(tally, formula.reading, effort, state.value, state.steps[0], state.objective[0])
+    return float(state.objective[0])
+
+
 @lean
-def randomise(
-    formula: Formula, state: Assignment, rng: JavaRandom, work: NDArray[np.int64]
-) -> float:
+def randomise(formula: Formula, state: Assignment, rng: JavaRandom, tally: Tally) -> float:
     """Give each variable of the all-false assignment a random value."""
     for variable in range(len(state.value)):
         if next_boolean(rng):
             flip(formula, state, variable)
     # The JAR evaluates it once, and the bridge asks for its value.
-    count_evaluations(work, formula.reading, 2, state.steps[0], 0)
-    return float(state.objective[0])
+    return settle(formula, state, tally, Effort(2, 0, 3))

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom, next_boolean, next_double, next_int
 from hyflex_bridge.domains.sat.assignment import (
@@ -15,8 +14,9 @@ from hyflex_bridge.domains.sat.assignment import (
     draw_broken,
     flip,
     row,
+    settle,
 )
-from hyflex_bridge.domains.sat.work import SEARCHED, count_evaluations
+from hyflex_bridge.domains.sat.work import SEARCHED, Effort, Tally
 from hyflex_bridge.lean import copy_items, inlined, inner, lean, signed
 
 GSAT, HSAT, WALKSAT, RANDOM_WALK, RANDOM_FLIP, NOVELTY = range(6)
@@ -31,7 +31,7 @@ class Search(NamedTuple):
     rng: JavaRandom
     scores: Numbers
     chosen: Numbers
-    work: NDArray[np.int64]
+    tally: Tally
 
 
 @inlined
@@ -95,35 +95,36 @@ def _novelty(state: Assignment, search: Search, clause: Indices) -> int:
 @inlined
 def _choose_in_broken(
     formula: Formula, state: Assignment, search: Search, heuristic: int
-) -> tuple[int, int]:
-    """A variable of a random broken clause, and the JAR's evaluations in choosing it."""
+) -> tuple[int, int, int]:
+    """A variable of a random broken clause, and the JAR's evaluations and trials to choose it."""
     clause = row(formula.written, draw_broken(state, search.rng))
     if heuristic == WALKSAT:
         damage = search.scores[: len(clause)]
         for i, variable in enumerate(clause):
             damage[i] = breaks(formula, state, variable)
         position = _draw_among(search.rng, damage, _lowest(damage))
-        evaluations = 1 + 2 * len(clause)
-        search.work[SEARCHED] += len(clause) * len(state.support) * (state.objective[0] + 1)
+        evaluations, trials = 1 + 2 * len(clause), len(clause)
+        search.tally.work[SEARCHED] += len(clause) * len(state.support) * (state.objective[0] + 1)
     elif heuristic == NOVELTY:
-        position, evaluations = _novelty(state, search, clause), 1 + len(clause)
+        position = _novelty(state, search, clause)
+        evaluations, trials = 1 + len(clause), len(clause)
     else:
-        position, evaluations = next_int(search.rng, len(clause)), 1
-    return signed(clause[position]), evaluations
+        position, evaluations, trials = next_int(search.rng, len(clause)), 1, 0
+    return signed(clause[position]), evaluations, trials
 
 
 @inlined
 def _flip_repeatedly(
     formula: Formula, state: Assignment, search: Search, heuristic: int, repeats: int
-) -> int:
-    """Make the flips, and return how many evaluations the JAR would need for them.
+) -> tuple[int, int]:
+    """Make the flips, and return how many evaluations and trials the JAR would need for them.
 
     The mutations keep each flip that they choose, and the climbers each that does no harm.
     """
     climbs = signed(heuristic >= CLIMB_BROKEN)
-    evaluations = climbs
+    evaluations, trials = climbs, 0
     for _ in range(repeats):
-        choosing = len(state.value) if heuristic <= HSAT else 0
+        choosing = tried = len(state.value) if heuristic <= HSAT else 0
         if heuristic == GSAT:
             variable = _draw_among(search.rng, state.cost, _lowest(state.cost))
         elif heuristic == HSAT:
@@ -131,13 +132,14 @@ def _flip_repeatedly(
         elif heuristic in (RANDOM_FLIP, CLIMB_ANY):
             variable = next_int(search.rng, len(state.value))
         elif state.objective[0]:
-            variable, choosing = _choose_in_broken(formula, state, search, heuristic)
+            variable, choosing, tried = _choose_in_broken(formula, state, search, heuristic)
         else:
-            return evaluations + 1
+            return evaluations + 1, trials
         evaluations += choosing + climbs
+        trials += tried + climbs
         if not climbs or state.cost[variable] <= 0:
             flip(formula, state, variable)
-    return evaluations
+    return evaluations, trials
 
 
 @inlined
@@ -152,21 +154,18 @@ def _reinitialise(formula: Formula, state: Assignment, search: Search, count: in
         searched += found >> taken[variable]  # a repeat turns up half way, on average
         found += 1 - taken[variable]
         taken[variable] = 1
-    search.work[SEARCHED] += searched
+    search.tally.work[SEARCHED] += searched
     for i in range(count):
         if next_boolean(search.rng):
             flip(formula, state, np.int64(chosen[i]))  # type: ignore[arg-type]
 
 
 @inlined
-def _finish(formula: Formula, state: Assignment, search: Search, evaluations: int) -> float:
-    """Age the variables, and count the JAR's evaluations."""
-    changed = 0
+def _finish(formula: Formula, state: Assignment, search: Search, effort: Effort) -> float:
+    """Age the variables, and count the JAR's work."""
     for variable in range(len(state.age)):
-        changed += state.age[variable] <= 1  # in this call or the one before
         state.age[variable] += 1
-    count_evaluations(search.work, formula.reading, evaluations, state.steps[0], changed)
-    return float(state.objective[0])
+    return settle(formula, state, search.tally, effort)
 
 
 @lean
@@ -184,13 +183,15 @@ def mutate(
     breaks no clause only grows older, as does any under a crossover.
     """
     copy_items(parent, state.memory)
-    evaluations = 2 if heuristic < TWO_POINT else 1  # a test for 0 first, and the result
+    evaluations = trials = 0
     if state.objective[0]:
         if heuristic == REINITIALISE:
             _reinitialise(formula, state, search, amount)
         elif heuristic < TWO_POINT:
-            evaluations += _flip_repeatedly(formula, state, search, heuristic, amount)
-    return _finish(formula, state, search, evaluations)
+            evaluations, trials = _flip_repeatedly(formula, state, search, heuristic, amount)
+    # A test for 0 comes first, and the result last. A crossover makes a copy in place of the test.
+    effort = Effort(evaluations + 2, trials, 2) if heuristic < TWO_POINT else Effort(1, 0, 3)
+    return _finish(formula, state, search, effort)
 
 
 @lean
@@ -211,4 +212,4 @@ def recombine(
         if child.value[variable] != donor.value[variable]:
             flip(formula, child, variable)
         child.age[variable] = donor.age[variable]
-    return _finish(formula, child, search, 1)
+    return _finish(formula, child, search, Effort(1, 0, 3))

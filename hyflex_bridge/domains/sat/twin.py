@@ -15,7 +15,7 @@ from hyflex_bridge.domains.sat.heuristics import (
     recombine,
 )
 from hyflex_bridge.domains.sat.instance import Instance, load_instance
-from hyflex_bridge.domains.sat.work import COUNTERS
+from hyflex_bridge.domains.sat.work import COPY_STEPS, COUNTERS, STEPS, Tally
 from hyflex_bridge.domains.twin import Twin, java_double
 from hyflex_bridge.engine import BEST_SLOT
 from hyflex_bridge.lean import specialised
@@ -36,11 +36,10 @@ class SatTwin(Twin[Assignment]):
         self.instance = instance
         self._formula, self._falsehood = formula, state = index(instance)
         room = np.diff(instance.starts).max(initial=instance.variables)
-        self._search = Search(
-            self.rng, np.zeros(room, np.int32), np.zeros(room, np.int32), self.work
-        )
+        tally = Tally.of(instance, self.work)
+        self._search = Search(self.rng, np.zeros(room, np.int32), np.zeros(room, np.int32), tally)
         self._spare = self.blank()
-        self._randomise = specialised(randomise, formula, state, self.rng, self.work)
+        self._randomise = specialised(randomise, formula, state, self.rng, tally)
         self._mutate = specialised(mutate, formula, self._search, 0, 0, state.memory, state)
         self._recombine = specialised(
             recombine, formula, self._search, 0, state.memory, state, state
@@ -48,9 +47,6 @@ class SatTwin(Twin[Assignment]):
 
     def blank(self) -> Assignment:
         return blank(self.instance)
-
-    def sizes(self) -> dict[str, int]:
-        return {"variables": self.instance.variables}
 
     def set_intensity(self, value: float) -> None:
         self.intensity, self._mutations = value, mutation_repeats(value)
@@ -62,7 +58,7 @@ class SatTwin(Twin[Assignment]):
     def initialise(self, slot: int) -> float:
         state = self.slots[slot]
         state.memory[:] = self._falsehood.memory
-        return self._randomise(self._formula, state, self.rng, self.work)
+        return self._randomise(self._formula, state, self.rng, self._search.tally)
 
     def apply(self, heuristic: int, source: int, target: int) -> float:
         parent = self.slots[source]
@@ -90,8 +86,10 @@ class SatTwin(Twin[Assignment]):
 
     def copy(self, source: int, target: int) -> None:
         self.slots[target].memory[:] = self.slots[source].memory
+        self.work[STEPS] += COPY_STEPS * self.instance.variables
 
     def equal(self, first: int, second: int) -> bool:
+        self.work[STEPS] += self.instance.variables
         return self.slots[first].value.tobytes() == self.slots[second].value.tobytes()
 
     def text(self, slot: int) -> str:

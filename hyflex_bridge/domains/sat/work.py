@@ -1,17 +1,14 @@
 """The work that the JAR does in MAX-SAT, counted for the simulated clock.
 
 The JAR keeps no running costs. It evaluates the whole formula for each flip that it tries, and
-reads each clause up to its first true literal. The first evaluations of a call take several times
-as long as later ones, by when the processor has learnt where each clause stops.
+reads each clause up to its first true literal. Much of its time goes on mispredicted branches, so
+it speeds up as the processor learns where each clause stops, and slows down when that changes.
 
 ``steps``
-    Clauses visited and literals read, over all evaluations.
+    The work that no learning saves: clauses visited, literals read, flips on trial and variables
+    copied. It is one counter, as five formulas are too few to price each of these apart.
 ``guesses``
-    Literals read before the processor has learnt them.
-``surprises``
-    The same, times a share that grows with how much this call and the last changed the solution.
-``disturbed``
-    Clauses that hold a variable on trial, and so may stop somewhere new.
+    Literals read before the processor has learnt them. What it has learnt lasts from call to call.
 ``searched``
     Items passed in linear searches: WalkSAT looks each clause up among the broken ones, and a
     reinitialisation looks each variable up among those drawn before.
@@ -25,20 +22,32 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.sat.instance import Instance
 from hyflex_bridge.lean import inlined
 
-COUNTERS = ("steps", "guesses", "surprises", "disturbed", "searched")
-STEPS, GUESSES, SURPRISES, DISTURBED, SEARCHED = range(len(COUNTERS))
+COUNTERS = ("steps", "guesses", "searched")
+STEPS, GUESSES, SEARCHED = range(len(COUNTERS))
+
+COPY_STEPS = 16
+"""Copying a variable allocates two objects."""
+
+_BROKEN_STEPS = 8
+"""A broken clause leaves its loop by the rare exit."""
+
+_PLACE_STEPS = 200
+"""A flip on trial throws the predictions off for a while, wherever the formula has the variable."""
 
 _UNIT = 16
-"""Expected numbers of literals are kept in sixteenths."""
+"""Expected numbers of literals and places are kept in sixteenths."""
 
-_LEARNING = 8
-"""After this many evaluations, half of all the guessing in a call is done."""
+_ECHO = 0.4
+"""How hard a literal is to predict, against others, if the clause before had its variable."""
 
-_MEMORY = 1024
-"""With this many literals to learn, the processor keeps half of them from call to call."""
+_LEARNING, _LITERALS_AN_EVALUATION = 3, 512
+"""Learning half of a formula takes 3 evaluations, and one more for every 512 hard literals."""
 
-_UPSET = 32
-"""Changing one variable in this many makes half of what was learnt useless."""
+_UPSET = 1.75
+"""A clause may stop somewhere new if any variable that it reads has changed: this many."""
+
+_MEMORY = 192
+"""Flips on trial in this many places crowd out half of what was learnt."""
 
 
 class Reading(NamedTuple):
@@ -47,18 +56,18 @@ class Reading(NamedTuple):
     Attributes
     ----------
     base, slopes
-        The steps with every variable false, and what making each one true adds, in sixteenths.
-        This is the expected number to first order, which a flip can update in one addition.
-    unknown
-        The literals whose values the processor cannot predict when a call starts.
-    occurrences
-        The mean number of literals for a variable.
+        The clauses and literals with every variable false, and what making each one true adds, in
+        sixteenths. This is the expected number to first order, which a flip updates in one sum.
+    hard
+        The literals whose values the processor has to learn. Each costs a step even then.
+    places
+        The mean number of runs of consecutive clauses that hold a variable, in sixteenths.
     """
 
     base: int
     slopes: NDArray[np.int64]
-    unknown: int
-    occurrences: int
+    hard: int
+    places: int
 
     @classmethod
     def of(cls, instance: Instance) -> "Reading":
@@ -71,18 +80,17 @@ class Reading(NamedTuple):
         slopes = np.zeros(instance.variables, np.int64)
         np.subtract.at(slopes, np.abs(literals) - 1, savings)
         base = (_UNIT + _expected_reads(lengths)).sum() + savings.sum() // 2
-        return cls(int(base), slopes, _unknown(instance), len(literals) // instance.variables)
+        chances, echoes = _UNIT >> before, _echoes(instance)
+        hard = (chances[~echoes].sum() + _ECHO * chances[echoes].sum()) / _UNIT
+        places = _UNIT * int(np.count_nonzero(~echoes)) // instance.variables
+        return cls(int(base), slopes, int(hard), places)
 
 
-def _unknown(instance: Instance) -> int:
-    """A literal counts by its chance of being read, unless the clause before had its variable."""
-    count, known = 0, set[int]()
-    for clause in instance.clauses():
-        variables = [abs(literal) for literal in clause]
-        count += sum(_UNIT >> place for place, x in enumerate(variables) if x not in known)
-        known = set(variables)
-    count //= _UNIT
-    return count * count // (count + _MEMORY)
+def _echoes(instance: Instance) -> NDArray[np.bool_]:
+    """By literal, whether the clause before has its variable."""
+    lengths = np.diff(instance.starts)
+    keys = np.repeat(np.arange(len(lengths)), lengths) * instance.variables + abs(instance.literals)
+    return np.isin(keys - instance.variables, keys)
 
 
 def _expected_reads(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -90,16 +98,56 @@ def _expected_reads(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     return 2 * _UNIT - (2 * _UNIT >> lengths)
 
 
-@inlined
-def count_evaluations(
-    work: NDArray[np.int64], reading: Reading, count: int, steps: int, changed: int
-) -> None:
-    """Count a call's evaluations, of a solution in which ``changed`` variables are new.
+class Tally(NamedTuple):
+    """The counts, and what the processor remembers of the calls so far.
 
-    ``steps`` is the sum of the true variables' slopes.
+    Attributes
+    ----------
+    work
+        The twin's counts.
+    seen
+        By variable, its value in the solution evaluated last.
+    learnt
+        One number: the share of the hard literals that are predicted in that solution.
     """
-    guesses = reading.unknown * count * _LEARNING // (count + _LEARNING)
-    work[STEPS] += count * (reading.base + steps) // _UNIT
-    work[GUESSES] += guesses
-    work[SURPRISES] += guesses * changed * _UPSET // (changed * _UPSET + len(reading.slopes))
-    work[DISTURBED] += max(count - 2, 0) * reading.occurrences
+
+    work: NDArray[np.int64]
+    seen: NDArray[np.int32]
+    learnt: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, instance: Instance, work: NDArray[np.int64]) -> "Tally":
+        return cls(work, np.zeros(instance.variables, np.int32), np.zeros(1))
+
+
+class Effort(NamedTuple):
+    """What the JAR does in one call: evaluations of the formula, flips on trial, and copies."""
+
+    evaluations: int
+    trials: int
+    copies: int
+
+
+@inlined
+def count_call(
+    tally: Tally,
+    reading: Reading,
+    effort: Effort,
+    values: NDArray[np.int32],
+    steps: int,
+    broken: int,
+) -> None:
+    """Count a call that ends at ``values``. ``steps`` is the sum of the true variables' slopes."""
+    evaluations, trials, copies = effort
+    size, changed = len(values), 0
+    for variable in range(size):
+        changed += values[variable] ^ tally.seen[variable]
+        tally.seen[variable] = values[variable]
+    learnt = tally.learnt[0] * size / (size + _UPSET * changed)
+    patience = _LEARNING + reading.hard / _LITERALS_AN_EVALUATION
+    gained = (1 - learnt) * evaluations / (evaluations + patience)
+    places = trials * reading.places // _UNIT
+    tally.learnt[0] = (learnt + gained) * _MEMORY / (_MEMORY + places)
+    each = (reading.base + steps) // _UNIT + reading.hard + _BROKEN_STEPS * broken
+    tally.work[STEPS] += evaluations * each + _PLACE_STEPS * places + COPY_STEPS * copies * size
+    tally.work[GUESSES] += int(gained * patience * reading.hard)
