@@ -105,3 +105,11 @@ def test_guesses_fall_on_a_familiar_solution_and_rise_after_an_upset(twin_using,
     assert 0 < familiar < first / 5
     twin.apply(*upset)
     assert counted(twin, "guesses", 4, 0, 1) > 2 * familiar
+
+
+def test_each_loop_is_learnt_apart(twin_using):
+    twin = twin_using("SAT", load_instance(6)).engine
+    twin.initialise(0)
+    *_, familiar = (counted(twin, "guesses", 4, 0, 1) for _ in range(30))
+    # One more evaluation than a random flip's two, but in a loop that has not run yet.
+    assert counted(twin, "guesses", 3, 0, 1) > 3 * familiar

@@ -208,4 +208,4 @@ def randomise(formula: Formula, state: Assignment, rng: JavaRandom, tally: Tally
         if next_boolean(rng):
             flip(formula, state, variable)
     # The JAR evaluates it once, and the bridge asks for its value.
-    return settle(formula, state, tally, Effort(2, 0, 3))
+    return settle(formula, state, tally, Effort((2, 0, 0), 0, 3))

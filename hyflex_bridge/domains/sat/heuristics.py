@@ -95,36 +95,35 @@ def _novelty(state: Assignment, search: Search, clause: Indices) -> int:
 @inlined
 def _choose_in_broken(
     formula: Formula, state: Assignment, search: Search, heuristic: int
-) -> tuple[int, int, int]:
-    """A variable of a random broken clause, and the JAR's evaluations and trials to choose it."""
+) -> tuple[int, int]:
+    """A variable of a random broken clause, and how many flips the JAR scores to choose it."""
     clause = row(formula.written, draw_broken(state, search.rng))
     if heuristic == WALKSAT:
         damage = search.scores[: len(clause)]
         for i, variable in enumerate(clause):
             damage[i] = breaks(formula, state, variable)
         position = _draw_among(search.rng, damage, _lowest(damage))
-        evaluations, trials = 1 + 2 * len(clause), len(clause)
+        scored = len(clause)
         search.tally.work[SEARCHED] += len(clause) * len(state.support) * (state.objective[0] + 1)
     elif heuristic == NOVELTY:
-        position = _novelty(state, search, clause)
-        evaluations, trials = 1 + len(clause), len(clause)
+        position, scored = _novelty(state, search, clause), len(clause)
     else:
-        position, evaluations, trials = next_int(search.rng, len(clause)), 1, 0
-    return signed(clause[position]), evaluations, trials
+        position, scored = next_int(search.rng, len(clause)), 0
+    return signed(clause[position]), scored
 
 
 @inlined
 def _flip_repeatedly(
     formula: Formula, state: Assignment, search: Search, heuristic: int, repeats: int
-) -> tuple[int, int]:
-    """Make the flips, and return how many evaluations and trials the JAR would need for them.
+) -> Effort:
+    """Make the flips, and return what the JAR would do in the whole call.
 
     The mutations keep each flip that they choose, and the climbers each that does no harm.
     """
     climbs = signed(heuristic >= CLIMB_BROKEN)
-    evaluations, trials = climbs, 0
+    listings = scored = tested = 0
     for _ in range(repeats):
-        choosing = tried = len(state.value) if heuristic <= HSAT else 0
+        scored += len(state.value) if heuristic <= HSAT else 0
         if heuristic == GSAT:
             variable = _draw_among(search.rng, state.cost, _lowest(state.cost))
         elif heuristic == HSAT:
@@ -132,14 +131,16 @@ def _flip_repeatedly(
         elif heuristic in (RANDOM_FLIP, CLIMB_ANY):
             variable = next_int(search.rng, len(state.value))
         elif state.objective[0]:
-            variable, choosing, tried = _choose_in_broken(formula, state, search, heuristic)
+            variable, candidates = _choose_in_broken(formula, state, search, heuristic)
+            listings, scored = listings + 1, scored + candidates
         else:
-            return evaluations + 1, trials
-        evaluations += choosing + climbs
-        trials += tried + climbs
+            listings += 1
+            break
+        tested += climbs
         if not climbs or state.cost[variable] <= 0:
             flip(formula, state, variable)
-    return evaluations, trials
+    scorings = 2 * scored if heuristic == WALKSAT else scored  # before the flip, and after
+    return Effort((2 + climbs + tested, listings, scorings), scored + tested, 2)
 
 
 @inlined
@@ -183,14 +184,13 @@ def mutate(
     breaks no clause only grows older, as does any under a crossover.
     """
     copy_items(parent, state.memory)
-    evaluations = trials = 0
+    # A test for 0 comes first, and the result last. A crossover makes a copy in place of the test.
+    effort = Effort((2, 0, 0), 0, 2) if heuristic < TWO_POINT else Effort((1, 0, 0), 0, 3)
     if state.objective[0]:
         if heuristic == REINITIALISE:
             _reinitialise(formula, state, search, amount)
         elif heuristic < TWO_POINT:
-            evaluations, trials = _flip_repeatedly(formula, state, search, heuristic, amount)
-    # A test for 0 comes first, and the result last. A crossover makes a copy in place of the test.
-    effort = Effort(evaluations + 2, trials, 2) if heuristic < TWO_POINT else Effort(1, 0, 3)
+            effort = _flip_repeatedly(formula, state, search, heuristic, amount)
     return _finish(formula, state, search, effort)
 
 
@@ -212,4 +212,4 @@ def recombine(
         if child.value[variable] != donor.value[variable]:
             flip(formula, child, variable)
         child.age[variable] = donor.age[variable]
-    return _finish(formula, child, search, Effort(1, 0, 3))
+    return _finish(formula, child, search, Effort((1, 0, 0), 0, 3))

@@ -40,13 +40,13 @@ _UNIT = 16
 _ECHO = 0.4
 """How hard a literal is to predict, against others, if the clause before had its variable."""
 
-_LEARNING, _LITERALS_AN_EVALUATION = 3, 512
-"""Learning half of a formula takes 3 evaluations, and one more for every 512 hard literals."""
+_LEARNING, _LITERALS_AN_EVALUATION = 1.5, 1024
+"""Learning half of a formula takes 1.5 evaluations, and one more for every 1,024 hard literals."""
 
 _UPSET = 1.75
 """A clause may stop somewhere new if any variable that it reads has changed: this many."""
 
-_MEMORY = 192
+_MEMORY = 240
 """Flips on trial in this many places crowd out half of what was learnt."""
 
 
@@ -108,7 +108,7 @@ class Tally(NamedTuple):
     seen
         By variable, its value in the solution evaluated last.
     learnt
-        One number: the share of the hard literals that are predicted in that solution.
+        By loop of `Effort`, the share of the hard literals that are predicted in that solution.
     """
 
     work: NDArray[np.int64]
@@ -117,13 +117,22 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, instance: Instance, work: NDArray[np.int64]) -> "Tally":
-        return cls(work, np.zeros(instance.variables, np.int32), np.zeros(1))
+        return cls(work, np.zeros(instance.variables, np.int32), np.zeros(3))
 
 
 class Effort(NamedTuple):
-    """What the JAR does in one call: evaluations of the formula, flips on trial, and copies."""
+    """What the JAR does in one call.
 
-    evaluations: int
+    Attributes
+    ----------
+    evaluations
+        Those in each of three loops, which the processor learns apart: for a solution's objective,
+        to list its broken clauses, and to score a flip before choosing one.
+    trials, copies
+        Flips that it makes and takes back, and solutions that it copies.
+    """
+
+    evaluations: tuple[int, int, int]
     trials: int
     copies: int
 
@@ -143,11 +152,17 @@ def count_call(
     for variable in range(size):
         changed += values[variable] ^ tally.seen[variable]
         tally.seen[variable] = values[variable]
-    learnt = tally.learnt[0] * size / (size + _UPSET * changed)
     patience = _LEARNING + reading.hard / _LITERALS_AN_EVALUATION
-    gained = (1 - learnt) * evaluations / (evaluations + patience)
     places = trials * reading.places // _UNIT
-    tally.learnt[0] = (learnt + gained) * _MEMORY / (_MEMORY + places)
+    valid, kept = size / (size + _UPSET * changed), _MEMORY / (_MEMORY + places)
+    gained = 0.0
+    for loop, count in enumerate(evaluations):
+        learnt = tally.learnt[loop] * valid
+        gain = (1 - learnt) * count / (count + patience)
+        tally.learnt[loop] = (learnt + gain) * kept
+        gained += gain
     each = (reading.base + steps) // _UNIT + reading.hard + _BROKEN_STEPS * broken
-    tally.work[STEPS] += evaluations * each + _PLACE_STEPS * places + COPY_STEPS * copies * size
+    tally.work[STEPS] += (
+        sum(evaluations) * each + _PLACE_STEPS * places + COPY_STEPS * copies * size
+    )
     tally.work[GUESSES] += int(gained * patience * reading.hard)
