@@ -27,7 +27,7 @@ from hyflex_bridge.sources import source_files
 TRIAL_SECONDS = 1.0
 TRIAL_SEED = 1
 
-YARDSTICK_SECONDS = 0.0066
+YARDSTICK_SECONDS = 0.00695
 """The reference seconds of `yardstick`, from ``benchmarks/step_costs.py``."""
 
 _BUILT_IN = "hyflex_agents"
