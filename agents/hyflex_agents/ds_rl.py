@@ -16,7 +16,7 @@ from hyflex_bridge import params as parameters
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.params import tuned
 from hyflex_bridge.search.agent import ChainAgent
-from hyflex_bridge.search.params import THESIS_CHAINS
+from hyflex_bridge.search.params import PAPER_CHAINS
 from hyflex_bridge.search.state import Vector
 
 
@@ -32,7 +32,7 @@ class DsRlParams(DqnParams, EpsilonGreedyParams):
     engine: Engine = Field("numba", description="What runs the network.")
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "thesis": THESIS_CHAINS,
+        "paper": PAPER_CHAINS,
         **DS_RL_BY_DOMAIN,
     }
 

@@ -12,11 +12,13 @@ from hyflex_bridge.search.chains import Chains
 from hyflex_bridge.search.params import ChainParams
 from hyflex_bridge.search.state import Vector
 
+Greedy = Literal["argmax", "first", "softmax"]
+
 
 class EpsilonGreedyParams(ChainParams):
     epsilon: float = tuned(0.1, 0.001, 0.2, ge=0, le=1, description="The chance of exploring.")
-    greedy: Literal["argmax", "softmax"] = Field(
-        "argmax", description="How an action is chosen when not exploring."
+    greedy: Greedy = Field(
+        "argmax", description="When not exploring: argmax with random or first ties, or softmax."
     )
     exploration: Literal["ils", "uniform"] = Field(
         "ils", description="Explore as an iterated local search would, or uniformly."

@@ -5,23 +5,24 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from hyflex_agents.epsilon_greedy import EpsilonGreedy, EpsilonGreedyParams
+from hyflex_agents.epsilon_greedy import EpsilonGreedy, EpsilonGreedyParams, Greedy
 from hyflex_agents.sarsa import Sarsa
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.params import tuned
 from hyflex_bridge.search.agent import ChainAgent
 from hyflex_bridge.search.features import CATEGORICAL
-from hyflex_bridge.search.params import THESIS_CHAINS, ActionSpace, Reward
+from hyflex_bridge.search.params import PAPER_CHAINS, ActionSpace, Reward
 
 
 class LastRlParams(EpsilonGreedyParams):
+    greedy: Greedy = EpsilonGreedyParams.redefault("greedy", "first")
     learning_rate: float = tuned(
         0.001, 1e-4, 0.01, log=True, ge=0, description="α, for each tiling; 0 stops learning."
     )
     gamma: float = tuned(0.8, 0.7, 0.99, ge=0, le=1, description="The discount γ.")
     trace_lambda: float = tuned(0.8, 0.0, 0.95, ge=0, le=1, description="λ of the traces.")
     trace_decay: Literal["lambda", "gamma-lambda"] = Field(
-        "lambda", description="What the traces are multiplied by at each step."
+        "gamma-lambda", description="What the traces are multiplied by at each step."
     )
     tilings: int = tuned(10, 4, 16, ge=1, le=100, description="Randomly offset tilings.")
     tiles: int = tuned(3, 2, 6, ge=1, le=100, description="Tiles over each feature's range.")
@@ -30,7 +31,7 @@ class LastRlParams(EpsilonGreedyParams):
     )
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "thesis": {**THESIS_CHAINS, "trace_decay": "gamma-lambda"}
+        "paper": {**PAPER_CHAINS, "trace_decay": "lambda"}
     }
 
     @model_validator(mode="after")

@@ -15,7 +15,7 @@ from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.lean import specialised
 from hyflex_bridge.params import Params, tuned
 from hyflex_bridge.search.agent import ChainAgent
-from hyflex_bridge.search.params import THESIS_CHAINS, ActionSpace, ChainParams, Extension
+from hyflex_bridge.search.params import ActionSpace, ChainParams, Extension
 from hyflex_bridge.search.rewards import CURIOUS
 from hyflex_bridge.search.state import Vector
 
@@ -40,10 +40,7 @@ class MaPposParams(ActorCriticParams, ChainParams):
         "softmax", description="How an action is chosen when not exploring."
     )
 
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "thesis": {**THESIS_CHAINS, "extension": "none"},  # its chains have a fixed length
-        **MAPPOS_BY_DOMAIN,
-    }
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = MAPPOS_BY_DOMAIN
 
 
 class MaPpos(ChainAgent):

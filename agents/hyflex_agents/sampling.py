@@ -24,6 +24,12 @@ def argmax(values: NDArray[np.float32], allowed: NDArray[np.bool_], uniform: flo
 
 
 @lean
+def first_highest(values: NDArray[np.float32], allowed: NDArray[np.bool_], uniform: float) -> int:
+    """`argmax`, with ties going to the lowest action."""
+    return argmax(values, allowed, 0.0)
+
+
+@lean
 def softmax(values: NDArray[np.float32], allowed: NDArray[np.bool_], uniform: float) -> int:
     """An allowed action, drawn with probability in proportion to exp(value)."""
     highest = _highest(values, allowed)
@@ -51,4 +57,4 @@ def _highest(values: NDArray[np.float32], allowed: NDArray[np.bool_]) -> np.floa
     return highest
 
 
-RULES = {"argmax": argmax, "softmax": softmax}
+RULES = {"argmax": argmax, "first": first_highest, "softmax": softmax}

@@ -1,4 +1,4 @@
-"""The parameters of a search by chains. The defaults are LAST-RL's."""
+"""The parameters of a search by chains. The defaults are LAST-RL's, as the thesis has them."""
 
 from typing import Literal
 
@@ -13,8 +13,8 @@ Reward = Literal["last-rl", "530", "ds-rl", "ds-rl-1", "ds-rl-2", "ds-rl-3", "ma
 ActionSpace = Literal["default", "extended"]
 Extension = Literal["paper", "thesis", "none"]
 
-THESIS_CHAINS = {"extension": "thesis", "reset_wait": 2.0}
-"""Where Mayrhofer 2024 describes chains otherwise than Kletzander and Musliu 2023."""
+PAPER_CHAINS = {"extension": "paper", "reset_wait": 1.0}
+"""Where Kletzander and Musliu 2023 describe chains otherwise than Mayrhofer 2024."""
 
 
 class ChainParams(Params):
@@ -33,11 +33,11 @@ class ChainParams(Params):
     luby_cap: int = Field(512, ge=1, le=10**6, description="The largest Luby term.")
     luby_rewind: bool = Field(False, description="Start the Luby sequence again at each new best.")
     stretch: bool = Field(True, description="Scale Luby terms by the length of successful chains.")
-    extension: Extension = Field("paper", description="When a chain goes on past its length.")
+    extension: Extension = Field("thesis", description="When a chain goes on past its length.")
     resets: bool = Field(True, description="Leave a stuck search for a new initial solution.")
     restart: float = tuned(0.1, 0.02, 0.2, ge=0, le=1, description="rs: a share of the budget.")
     reset_wait: float = Field(
-        1.0, ge=0, description="The time before an early reset, in units of rs × budget."
+        2.0, ge=0, description="The time before an early reset, in units of rs × budget."
     )
     initial_solutions: int = Field(
         10, ge=1, le=1000, description="A search starts from the best of this many."
