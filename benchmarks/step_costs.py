@@ -14,7 +14,7 @@ from hyflex_bridge.bench.budget import CHESC_SECONDS
 from hyflex_bridge.bench.calibration import calibrate
 from hyflex_bridge.catalog import DOMAINS
 from hyflex_bridge.registry import load_agent, registered_agents
-from hyflex_bridge.simulation.step_cost import YARDSTICK_SECONDS, trial, yardstick
+from hyflex_bridge.simulation.trial import YARDSTICK_SECONDS, measure, yardstick
 
 FILE = files("hyflex_agents") / "step_costs.toml"
 
@@ -38,7 +38,7 @@ def main():
     head, costs = text.partition("[microseconds]")[0], tomllib.loads(text)["microseconds"]
     for name in options.agents:
         kind = load_agent(name)
-        trials = [trial(kind, kind.Params(), domain, 0.5) for domain in domains]
+        trials = [measure(kind, kind.Params(), domain, 0.5) for domain in domains]
         costs[kind.__qualname__] = statistics.median(trials)
         print(name, *trials, flush=True)
         lines = "".join(f"{agent} = {cost:g}\n" for agent, cost in sorted(costs.items()))

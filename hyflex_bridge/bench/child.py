@@ -27,7 +27,7 @@ from hyflex_bridge.errors import SetupError, UsageError, users_traceback
 from hyflex_bridge.hyper_heuristic import HyperHeuristic
 from hyflex_bridge.instance_file import load_instance
 from hyflex_bridge.registry import load_agent
-from hyflex_bridge.simulation import step_cost
+from hyflex_bridge.simulation import step_cost, trial
 from hyflex_bridge.simulation.witness import Witness
 from hyflex_bridge.trace import Trace
 
@@ -45,7 +45,7 @@ class Run:
         self.connection = connection
         self.stage = "Loading the agent"
         self.agent: HyperHeuristic | None = None
-        self._trial = False
+        self._trial: trial.TrialClock | None = None
         self._witness: Witness | None = None
         self._sending = threading.Lock()
         self._main = threading.get_ident()
@@ -79,7 +79,7 @@ class Run:
             _check_unchanged(request.domain, request.domain_hash, code_hash(domain.own))
         if request.budget.simulated and request.step_cost is None:
             known = step_cost.known_step_cost(kind, params)
-            self._trial = known is None
+            self._trial = trial.TrialClock() if known is None else None
             request = _as_trial(request, domain) if self._trial else request
             self.request = request = replace(request, step_cost=known)
         agent = kind(request.seed, **request.params)
@@ -97,7 +97,7 @@ class Run:
             from hyflex_bridge.domains.solutions import SolutionKeeper
 
             self.keeper = SolutionKeeper(self.problem, agent, request.instance)
-        agent.setClock(request.budget.clock(request.chesc_limit, request.step_cost))
+        agent.setClock(self._trial or request.budget.clock(request.chesc_limit, request.step_cost))
         if request.witnessed:
             self.stage = "Loading the JAR"
             jar = ProblemDomain(domain.engine(request.seed, "java"))
@@ -121,16 +121,15 @@ class Run:
         return log_steps(agent, self.problem, self.request.step_log)
 
     def _result(self, trace: Trace, *, overran: bool) -> Outcome | StepCost:
-        request, spent = self.request, trace.spent()
         if self._trial:
-            cost = step_cost.cost_of(spent.cpu - self.problem.heuristic_seconds, self.problem.steps)
-            return StepCost(step_cost.keep(self._kind, self._params, cost))
+            return StepCost(step_cost.keep(self._kind, self._params, self._trial.step_cost()))
         if trace.best == math.inf:
             return RunFailure(
                 "error",
                 "No solution counts: within its budget, the agent must make one "
                 "and then call hasTimeExpired.",
             )
+        request, spent = self.request, trace.spent()
         budget, witness = request.budget, self._witness
         return RunResult(
             best=trace.best,
@@ -181,7 +180,7 @@ class Run:
             best=trace.best if trace.best < math.inf and not self._trial else None,
             steps=self.problem.steps,
             cpu_seconds=cpu,
-            trial=self._trial,
+            trial=self._trial is not None,
             in_domain=any(
                 frame.f_globals.get("__name__") in _DOMAIN_CALLERS for frame, _ in frames
             ),
@@ -205,10 +204,9 @@ def _as_trial(request: RunRequest, domain: FoundDomain) -> RunRequest:
     """The run that measures the agent's own time, in place of the one asked for."""
     return replace(
         request,
-        instance=step_cost.trial_instance(domain.info),
-        seed=step_cost.TRIAL_SEED,
-        budget=Budget("seconds", step_cost.TRIAL_SECONDS),
-        profile=True,
+        instance=trial.instance_of(domain.info),
+        seed=trial.SEED,
+        budget=Budget("seconds", trial.LONGEST_WARM_UP + trial.SECONDS),
         keep_solution=False,
         step_log=None,
     )

@@ -1,12 +1,5 @@
-"""An agent's own time for each step, which the simulated clock charges beside the domain's.
+"""An agent's own time for each step, as it is declared, or was measured and cached."""
 
-A trial run on a twin, under the real clock, measures it: the time outside heuristics, divided by
-the steps. A fixed piece of Python turns that into reference microseconds, so it needs no Java.
-"""
-
-import random
-import time
-import timeit
 import tomllib
 from contextlib import suppress
 from importlib.resources import files
@@ -15,20 +8,14 @@ from weakref import WeakKeyDictionary
 
 from filelock import FileLock
 
-from hyflex_bridge.backends import load_domain
 from hyflex_bridge.cache import cache_dir, writable_cache_dir
 from hyflex_bridge.catalog import DomainInfo
 from hyflex_bridge.code_hash import identity
-from hyflex_bridge.errors import SetupError, UsageError
+from hyflex_bridge.errors import SetupError
 from hyflex_bridge.hyper_heuristic import HyperHeuristic
 from hyflex_bridge.params import Params
+from hyflex_bridge.simulation import trial
 from hyflex_bridge.sources import source_files
-
-TRIAL_SECONDS = 1.0
-TRIAL_SEED = 1
-
-YARDSTICK_SECONDS = 0.00695
-"""The reference seconds of `yardstick`, from ``benchmarks/step_costs.py``."""
 
 _BUILT_IN = "hyflex_agents"
 
@@ -39,7 +26,7 @@ _measured: WeakKeyDictionary[type, dict[str, float]] = WeakKeyDictionary()
 def step_cost_here(kind: type[HyperHeuristic], params: Params, domain: DomainInfo) -> float:
     """The known cost, or else that of a trial run in this process."""
     known = known_step_cost(kind, params)
-    return keep(kind, params, trial(kind, params, domain)) if known is None else known
+    return keep(kind, params, trial.measure(kind, params, domain)) if known is None else known
 
 
 def known_step_cost(kind: type[HyperHeuristic], params: Params) -> float | None:
@@ -63,47 +50,6 @@ def keep(kind: type[HyperHeuristic], params: Params, cost: float) -> float:
         if source_files(kind.__module__):
             _file(kind, params).write_text(repr(cost))
     return _measured.setdefault(kind, {}).setdefault(repr(params), cost)
-
-
-def trial_instance(domain: DomainInfo) -> int:
-    return (domain.training or (0,))[0]
-
-
-def trial(
-    kind: type[HyperHeuristic], params: Params, domain: DomainInfo, seconds: float = TRIAL_SECONDS
-) -> float:
-    problem = load_domain(domain.name, TRIAL_SEED, "python")
-    problem.loadInstance(trial_instance(domain))
-    problem.timer = time.thread_time
-    try:
-        agent = kind(TRIAL_SEED, **params.model_dump(exclude_defaults=True))
-    except TypeError as error:
-        raise UsageError(
-            f"Cannot make a second {kind.__name__} to measure its own time ({error}); "
-            "give SimulatedClock a step_cost."
-        ) from None
-    agent.setTimeLimit(1000 * seconds)
-    agent.loadProblemDomain(problem)
-    agent.run()
-    trace = agent.getTrace()
-    assert trace is not None
-    return cost_of(trace.spent().cpu - problem.heuristic_seconds, problem.steps)
-
-
-def cost_of(own_seconds: float, steps: int) -> float:
-    """Reference microseconds a step, to the two digits that a trial run can support."""
-    return float(f"{1e6 * own_seconds / max(steps, 1) * YARDSTICK_SECONDS / yardstick():.2g}")
-
-
-def yardstick() -> float:
-    """This machine's CPU seconds for some Python like an agent's: draws, calls and small lists."""
-
-    def work() -> None:
-        draw, weights = random.Random(1).random, [1.0] * 8
-        for _ in range(10_000):
-            weights[weights.index(min(weights))] += draw()
-
-    return min(timeit.repeat(work, timer=time.thread_time, number=1, repeat=10))
 
 
 def _file(kind: type[HyperHeuristic], params: Params) -> Path:

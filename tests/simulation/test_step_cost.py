@@ -1,12 +1,13 @@
 import tomllib
 from importlib.resources import files
+from types import SimpleNamespace
 
 import pytest
 
-from hyflex_bridge import load_agent
+from hyflex_bridge import HyperHeuristic, load_agent
 from hyflex_bridge.catalog import DOMAINS
 from hyflex_bridge.registry import registered_agents
-from hyflex_bridge.simulation import step_cost
+from hyflex_bridge.simulation import step_cost, trial
 
 
 @pytest.fixture(autouse=True)
@@ -51,9 +52,22 @@ def test_the_first_of_two_measurements_holds_until_the_code_changes(agent_file, 
     assert step_cost.known_step_cost(kind, kind.Params()) is None
 
 
-def test_a_cost_is_the_own_time_of_a_step_in_reference_microseconds(monkeypatch):
-    monkeypatch.setattr(step_cost, "yardstick", lambda: step_cost.YARDSTICK_SECONDS / 3)
-    assert step_cost.cost_of(own_seconds=0.5, steps=100_000) == 15
+def test_a_trial_counts_neither_heuristics_nor_what_is_done_once(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(trial, "time", SimpleNamespace(thread_time=lambda: now[0]))
+    monkeypatch.setattr(trial, "yardstick", lambda: trial.YARDSTICK_SECONDS / 3)
+
+    class Ponderer(HyperHeuristic):
+        def solve(self, problem):
+            problem.charge = lambda kind: now.append(now.pop() + 0.02)  # inside each heuristic
+            now[0] += 5
+            problem.initialiseSolution(0)
+            while not self.hasTimeExpired():
+                now[0] += 0.004
+                problem.applyHeuristic(3, 0, 0)
+            now[0] += 5
+
+    assert trial.measure(Ponderer, Ponderer.Params(), DOMAINS["SAT"]) == 3 * 4000
 
 
 def test_an_agent_that_cannot_be_made_again_is_asked_for_its_cost():
