@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from hyflex_bridge.bench.budget import Budget
     from hyflex_bridge.bench.experiment import Experiment
 
-_SIMULATED_SHARE = 1 / 16  # of the JAR's time: a round figure from docs/simulation.md
+_SIMULATED_SHARE = (
+    1 / 25
+)  # of the JAR's time, with start-up: a round figure from docs/simulation.md
 
 
 def _shard(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
