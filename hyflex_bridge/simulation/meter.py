@@ -61,7 +61,8 @@ def _price_matrix(twin: Twin[Any]) -> NDArray[np.float64]:
     rows = [prices[kind] for kind in call_kinds(twin.info.heuristics)]
     fixed = [math.fsum(row.get(name, 0) * size for name, size in sizes.items()) for row in rows]
     varying = [[row.get(name, 0) for name in twin.counters] for row in rows]
-    return np.column_stack([varying, fixed]) / 1e9
+    nanoseconds: NDArray[np.float64] = np.column_stack([varying, fixed])
+    return nanoseconds / 1e9
 
 
 @lean
