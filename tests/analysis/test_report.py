@@ -4,6 +4,7 @@ import shlex
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from hyflex_bridge.bench.entrant import Entrant
 from hyflex_bridge.bench.run import RunFailure, RunResult
 from hyflex_bridge.bench.store import RunKey, Store, Terms
 from hyflex_bridge.errors import UsageError
+from hyflex_bridge.instance_file import InstanceFile
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -112,8 +114,10 @@ def test_users_own_domains_and_instance_files_are_reported(runs_of, store, page,
     agents = {"a": [[1, 2], [1, 2]], "b": [[3, 4], [3, 4]]}
     runs = pd.concat([runs_of(agents), runs_of(agents, "My/$Own")])
     runs["instance"] = [instance or "x.cnf@0123456789ab" for instance in runs["instance"]]
-    text = page(store(runs), pdf=tmp_path / "pdf").text
-    assert "--domain 'My/$Own' --instance-file=x.cnf@0123456789ab --instance=1" in text
+    with Store.writing(folder := store(runs)) as stored:
+        stored.locate([InstanceFile(Path("/data/x.cnf"), "2", "x.cnf@0123456789ab")])
+    text = page(folder, pdf=tmp_path / "pdf").text
+    assert "--domain 'My/$Own' '--instance-file=/data/x.cnf#2' --instance=1" in text
     assert "d0d0" in text
     assert (tmp_path / "pdf" / "heuristics-My%2F%24Own.pdf").exists()
 

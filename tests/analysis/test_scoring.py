@@ -69,7 +69,7 @@ def test_a_partial_experiment_is_scored_on_what_it_covers(published):
     assert board.table.loc[0, ["source", "total", "instances"]].tolist() == ["yours", 10, 1]
     assert board.table["total"].sum() == pytest.approx(39)
     assert any("covers 1 of the 30" in note for note in board.notes)
-    assert any("1 runs only" in note for note in board.notes)
+    assert any("1 run only" in note for note in board.notes)
 
 
 @pytest.mark.parametrize(

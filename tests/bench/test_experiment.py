@@ -130,7 +130,7 @@ def test_a_failed_run_costs_that_run_and_is_tried_again(
 ):
     agent = agent_file(f"if not os.path.exists('once'):\n    open('once', 'w'); {fault}\n{SEARCH}")
     words = bench(agent, "--steps", 5, "--workers", 1, "--hang-timeout", 2)
-    assert "1 runs failed" in hyflex(*words, status=1).stderr
+    assert "1 run failed" in hyflex(*words, status=1).stderr
     assert [run[3] for run in outcomes()] == [2]
     assert cause in hyflex("export", "--failures", "results").stdout
     hyflex(*words)

@@ -6,7 +6,7 @@ def test_it_runs_the_variants_and_gives_tables_of_those_alone(hyflex, backend, t
     words = ["ablate", "--agent", "fs-ils", *where, "--out", "results", "--vary"]
     hyflex(*words, "temperature=0.1,50")
     shown = hyflex(*words, "temperature=50,7").stdout
-    assert shown.startswith("1 new runs")
+    assert shown.startswith("1 new run;")
     assert "temperature=0.1" not in shown
     for part in ("CHeSC points", "Count of best", "Kruskal-Wallis", "Welch", "too few runs"):
         assert part in shown

@@ -79,7 +79,7 @@ def test_partners_are_earlier_incumbents(scripted):
 
 def test_a_reset_starts_anew_and_the_end_returns_to_the_best(scripted):
     problem = scripted(count(100, 10), repeat(500))
-    chains = started(problem, budget=1000, chain_length=1)
+    chains = started(problem, budget=1000, chain_length=1, reset_wait=1)
     for _ in range(1000):
         chains.step(CROSS)
     expected = [value for value in range(100, 170, 10) for _ in range(100)] + [100] * 300

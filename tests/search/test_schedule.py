@@ -5,7 +5,7 @@ from hyflex_bridge.search.schedule import FAILED, GO_ON, IMPROVED, RESET, RETURN
 MUTATE, SEARCH = 2, 3
 
 
-def failing_length(made, action=SEARCH, values=()):
+def failing_length(made, action=MUTATE, values=()):
     """The steps of one chain that never reaches the incumbent."""
     values, steps = iter(values), 1
     while made.step(action, next(values, 500), 1, 0)[0] == GO_ON:
@@ -17,7 +17,7 @@ def succeed_in(made, steps, value):
     while made.state["length"][0] < steps:
         failing_length(made)
     for _ in range(steps - 1):
-        assert made.step(SEARCH, 500, 1, 0)[0] == GO_ON
+        assert made.step(MUTATE, 500, 1, 0)[0] == GO_ON
     assert made.step(SEARCH, value, 1, 0)[0] == IMPROVED
 
 
@@ -57,9 +57,9 @@ def test_chains_extend_to_twice_their_length(
 @pytest.mark.parametrize(
     ("now", "params", "failures", "event"),
     [
-        (99, {}, 1000, RESET),
-        (100, {}, 100, RESET),
-        (199, {"reset_wait": 2}, 1000, RESET),
+        (199, {}, 1000, RESET),
+        (200, {}, 100, RESET),
+        (100, {"reset_wait": 1}, 100, RESET),
         (699, {}, 100, RESET),
         (700, {}, 100, RETURN),
         (800, {}, 1, RETURN),
@@ -68,11 +68,11 @@ def test_chains_extend_to_twice_their_length(
 )
 def test_resets_and_the_return_to_the_best_come_on_time(tracker, now, params, failures, event):
     made = tracker(chain_length=1, **params)
-    events = [made.step(SEARCH, 100, now, 100)[0] for _ in range(failures)]
+    events = [made.step(MUTATE, 100, now, 100)[0] for _ in range(failures)]
     assert events == [FAILED] * (failures - 1) + [event]
 
 
 def test_no_reset_follows_the_return(tracker):
     made = tracker(chain_length=1)
-    assert made.step(SEARCH, 100, 800, 100)[0] == RETURN
-    assert {made.step(SEARCH, 100, 900, 100)[0] for _ in range(1100)} == {FAILED}
+    assert made.step(MUTATE, 100, 800, 100)[0] == RETURN
+    assert {made.step(MUTATE, 100, 900, 100)[0] for _ in range(1100)} == {FAILED}

@@ -85,10 +85,10 @@ def test_weights_carry_the_policy_to_the_same_heuristics_alone(solve, toy, train
         toy(one_good, **{kind: tuple(range(6))})
         for kind in ("mutation", "ruin_recreate", "ruin_recreate")
     )
-    solve(name, same, 60, weights=path)
-    solve(name, other, 60, weights=path)
-    solve(name, untrained, 60)
-    assert same.engine.share(2, 0) > 0.7
+    solve(name, same, 100, weights=path)
+    solve(name, other, 100, weights=path)
+    solve(name, untrained, 100)
+    assert same.engine.share(2, 0) > max(0.7, untrained.engine.share(2, 0))
     assert other.engine.used == untrained.engine.used
 
 
