@@ -1,0 +1,1 @@
+"""Apex, this project's own agent."""
