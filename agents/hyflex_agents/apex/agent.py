@@ -13,8 +13,6 @@ from hyflex_agents.single_point import OutOfTime, SinglePointSearch
 _BEST_SLOT, _FIRST_PARTNER, _PARTNERS = 2, 3, 8
 _SHORTEST_TURN = 2e-5
 """Of the budget. A quick plan repeats for this long, so that choosing it costs next to nothing."""
-_CLOSE = 3
-"""A result is close if it is at most this many of the acceptance rule's scales worse."""
 
 
 class Apex(SinglePointSearch):
@@ -76,7 +74,7 @@ class Apex(SinglePointSearch):
             if not self.is_worth_repair(kicked):
                 return
             value = self.descent.repair(self.proposal_slot, kicked - current)
-        turn.close += value - current <= _CLOSE * self.acceptance.scale
+        turn.close += value - current <= self.params.closeness * self.acceptance.scale
         # Anything less than a new best from a crossover would only pull the search back.
         if value >= self.best if plan[0].crosses else not self.accepts(value, level):
             return

@@ -12,7 +12,7 @@ class ApexParams(Params):
         "measured", description="Whether a descent follows each kick, or a trial decides that."
     )
     temperature: float = tuned(
-        1.5, 0.3, 6.0, log=True, ge=0, description="At the start, in typical gains of the best."
+        2.0, 0.3, 6.0, log=True, ge=0, description="At the start, in typical gains of the best."
     )
     patience: float = tuned(
         5.0, 0.0, 30.0, ge=0, description="How long a new best is kept cold, in its own durations."
@@ -39,6 +39,9 @@ class ApexParams(Params):
         log=True,
         ge=0.01,
         description="The share of time in which pay fades to 1/e.",
+    )
+    closeness: float = tuned(
+        3.0, 0.5, 30.0, log=True, ge=0, description="What still gives hope, in typical gains."
     )
     reach: float = tuned(
         10.0, 2.0, 100.0, log=True, gt=0, description="The worst kick to repair, in worst repairs."
