@@ -7,6 +7,7 @@ from numpy.random import Generator
 from hyflex_agents.acceptance.rule import Acceptance
 
 _POWER = 0.75
+_MOST_REJECTIONS = 100
 
 
 class Cooling(Acceptance):
@@ -16,13 +17,14 @@ class Cooling(Acceptance):
     ----------
     scale
         The power mean of the steps by which the best objective has fallen. A power of 3/4 lets a
-        few great steps count without their swamping the rest. Until the best has fallen, it is the
-        least worsening seen.
+        few great steps count without their swamping the rest. If the best has not fallen by
+        the hundredth worsening, the least of them stands in, so that the search can move on.
     """
 
     def __init__(self) -> None:
         self.heat = self.scale = self._mean = 0.0
-        self._gains = 0
+        self._gains = self._worsenings = 0
+        self._least = math.inf
 
     def note_gain(self, gain: float) -> None:
         self._gains += 1
@@ -33,5 +35,7 @@ class Cooling(Acceptance):
         if new <= current:
             return True
         if not self._gains:
-            self.scale = min(self.scale or math.inf, new - current)
+            self._worsenings += 1
+            self._least = min(self._least, new - current)
+            self.scale = self._least if self._worsenings >= _MOST_REJECTIONS else 0.0
         return new - current < -self.heat * self.scale * math.log(1 - rng.random())
