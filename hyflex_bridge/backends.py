@@ -26,6 +26,11 @@ TWINS = {
     "MAC": "hyflex_bridge.domains.max_cut.twin:MaxCutTwin",
 }
 
+NEEDS_A_TWIN = (
+    "The simulated clock runs on the twins only: "
+    "HyFlex's domains other than PS, with backend='python'."
+)
+
 
 @dataclass(frozen=True)
 class FoundDomain:
@@ -50,6 +55,14 @@ class FoundDomain:
             raise UsageError(
                 f"{self.info.name} has no Python twin; run it on the java backend, or leave it out."
             )
+
+    def check_simulated(self, backend: str) -> None:
+        if self.own:
+            raise UsageError(
+                f"The simulated clock has no prices for {self.info.name}; use the real one."
+            )
+        if backend != "python":
+            raise UsageError(NEEDS_A_TWIN)
 
     def engine(self, seed: int | None, backend: str) -> Engine:
         seed = checked_seed(seed)

@@ -1,17 +1,41 @@
 """The one decorator for Numba code, and where its machine code is cached."""
 
 import hashlib
+import logging
+import math
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, overload
 
 import numba
+from numba.core import event
 
 from hyflex_bridge.cache import writable_cache_dir
 from hyflex_bridge.errors import SetupError
 from hyflex_bridge.sources import source_files
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Logs a line every two seconds while these kernels compile. A cache hit is no event."""
+
+    _due = -math.inf
+
+    def on_start(self, started: Any) -> None:
+        function = started.data["dispatcher"].py_func
+        if function.__module__.startswith("hyflex_") and time.monotonic() >= self._due:
+            self._due = time.monotonic() + 2
+            where = function.__module__.partition(".")[2].removeprefix("domains.")
+            # As a warning, which alone is shown to a user who has not set logging up.
+            logging.getLogger(__name__).warning("Compiling %s, once", where or function.__name__)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 @overload

@@ -27,3 +27,10 @@ def test_kernels_run_when_the_cache_cannot_be_written(python, tmp_path):
     (tmp_path / "callee.py").write_text(CALLEE.format(3))
     env = {"HYFLEX_CACHE_DIR": tmp_path / "caller.py" / "cache"}
     assert python("caller.py", env=env).stdout.split() == ["6", "0"]
+
+
+def test_a_user_is_told_of_compiling_but_not_of_a_cache_hit(python, tmp_path):
+    script = "from hyflex_bridge.domains.permutation_moves import places_shuffled as p; p(9, 0.5)"
+    env = {"HYFLEX_CACHE_DIR": tmp_path / "cache"}
+    said = [python("-c", script, env=env).stderr for _ in range(2)]
+    assert said == ["Compiling permutation_moves, once\n", ""]

@@ -1,5 +1,6 @@
 """The process of one run. The main thread searches, and a second one reports to the supervisor."""
 
+import logging
 import math
 import sys
 import threading
@@ -51,6 +52,7 @@ class Run:
         self._main = threading.get_ident()
 
     def main(self) -> None:
+        logging.getLogger("hyflex_bridge.kernel").addFilter(self._show_as_stage)
         threading.Thread(target=self._watch, daemon=True).start()
         outcome: Outcome | StepCost
         try:
@@ -64,6 +66,11 @@ class Run:
                 cause = traceback.format_exception_only(error)[-1].strip()
                 outcome = RunFailure("error", cause, users_traceback(error))
         self._send(outcome)
+
+    def _show_as_stage(self, record: logging.LogRecord) -> bool:
+        """News of compiling goes into the supervisor's progress bar, and not across it."""
+        self.stage = record.getMessage()
+        return False
 
     @property
     def trace(self) -> Trace | None:
@@ -85,7 +92,7 @@ class Run:
         agent = kind(request.seed, **request.params)
         self._kind, self._params = kind, params
         self.backend = "own" if domain.own else request.backend
-        self.stage = "Compiling the twin" if self.backend == "python" else "Loading the instance"
+        self.stage = "Loading the instance"
         self.problem = ProblemDomain(domain.engine(request.seed, request.backend))
         load_instance(self.problem, request.instance)
         self.environment = describe_environment(

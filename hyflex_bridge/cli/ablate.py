@@ -22,18 +22,22 @@ def ablate(file: Path | None, place: Place, out: Path | None, dry_run: bool, **f
     The feature groups are Ti, Va, He, Ep and Ho, and --set features=raw chooses the set to start
     from. By default it runs on every instance that was not in the competition.
     """
-    from hyflex_bridge.bench.experiment import Experiment
-    from hyflex_bridge.cli.captioned import print_captioned
-    from hyflex_bridge.cli.experiment_progress import conduct
-    from hyflex_bridge.tuning.ablation import AblationSpec, findings
+    from hyflex_bridge.cli.terminal import waiting
 
-    experiment = Experiment(AblationSpec.build(file, **flags).expanded())
+    with waiting("Planning"):
+        from hyflex_bridge.bench.experiment import Experiment
+        from hyflex_bridge.cli.captioned import print_captioned
+        from hyflex_bridge.cli.experiment_progress import conduct
+        from hyflex_bridge.tuning.ablation import AblationSpec, findings
+
+        experiment = Experiment(AblationSpec.build(file, **flags).expanded())
     if dry_run or out is None:
         click.echo(f"Variants: {', '.join(entrant.name for entrant in experiment.entrants)}.")
         estimate(experiment, out, place)
         return
     conduct(experiment, out, place)
-    tables, conclusion = findings(experiment, out)
+    with waiting("Testing"):
+        tables, conclusion = findings(experiment, out)
     click.echo()
     print_captioned(*tables)
     click.echo(conclusion)

@@ -15,10 +15,10 @@ def agents(agent: str | None, as_json: bool) -> None:
     """List the agents, or show one's parameters."""
     import inspect
 
-    from hyflex_bridge.cli.terminal import print_json, print_table
+    from hyflex_bridge.cli.terminal import print_json, print_table, waiting
     from hyflex_bridge.registry import load_agent, registered_agents
 
-    with users_code(str(agent)):
+    with users_code(str(agent)), waiting("Loading"):
         described = [_describe(agent)] if agent else list(map(_listed, registered_agents()))
     if as_json:
         print_json(described)

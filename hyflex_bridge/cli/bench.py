@@ -18,9 +18,8 @@ if TYPE_CHECKING:
     from hyflex_bridge.bench.budget import Budget
     from hyflex_bridge.bench.experiment import Experiment
 
-_SIMULATED_SHARE = (
-    1 / 25
-)  # of the JAR's time, with start-up: a round figure from docs/simulation.md
+_SIMULATED_SHARE = 1 / 25
+"""Of the JAR's time, with start-up: a round figure from docs/simulation.md."""
 
 
 def _shard(ctx: click.Context, param: click.Parameter, text: str) -> tuple[int, int]:
@@ -42,7 +41,7 @@ def _domains(ctx: click.Context, param: click.Parameter, words: tuple[str, ...])
 def spec_options(command: options.Command) -> options.Command:
     """Adds the options that override a spec's keys of the same names, agents aside."""
     added: list[options.Command] = [
-        click.option("--suite", help="chesc2011 (the default), training, extended or all."),
+        click.option("--suite", help="chesc2011, training, extended or all."),
         click.option(
             "--domain", "domains", multiple=True, callback=_domains, help="Only these domains."
         ),
@@ -85,10 +84,8 @@ def spec_options(command: options.Command) -> options.Command:
     show_default=True,
     help="Seconds that an agent's own code may make no progress.",
 )
-@click.option("--dry-run", is_flag=True, help="Only say what would be run, and its cost.")
-@click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), help="The folder of the results."
-)
+@options.dry_run_option
+@options.out_option()
 def bench(
     file: Path | None,
     agents: tuple[str, ...],
@@ -108,6 +105,7 @@ def bench(
     from hyflex_bridge.bench.experiment import Experiment
     from hyflex_bridge.bench.spec import Spec
     from hyflex_bridge.cli.experiment_progress import conduct
+    from hyflex_bridge.cli.terminal import waiting
 
     if names and len(names) != len(agents):
         raise UsageError(f"Give one --name for each --agent: {len(agents)}, not {len(names)}.")
@@ -117,7 +115,8 @@ def bench(
         {"agent": agent, "name": name, "params": params}
         for agent, name in zip(agents, names or [None] * len(agents), strict=True)
     ]
-    experiment = Experiment(Spec.build(file, agents=listed, **flags), shard, hang_timeout)
+    with waiting("Checking the agents and instances"):
+        experiment = Experiment(Spec.build(file, agents=listed, **flags), shard, hang_timeout)
     if dry_run:
         estimate(experiment, out, place)
     elif out is None:

@@ -21,15 +21,17 @@ def compare(words: tuple[str, ...], as_json: bool) -> None:
       hyflex compare new old:fs-ils           two folders
       hyflex compare runs.csv:mine TS-ILS     against published runs
     """
-    from hyflex_bridge.analysis import comparison
-    from hyflex_bridge.analysis.ranks import domains_of
-    from hyflex_bridge.analysis.runs import as_if_real, simulation_note
-    from hyflex_bridge.analysis.sides import read_sides
-    from hyflex_bridge.cli.captioned import print_captioned
-    from hyflex_bridge.cli.terminal import note, print_json
+    from hyflex_bridge.cli.terminal import note, print_json, waiting
 
-    a, b = read_sides(words)
-    result = comparison.compare(a.runs, b.runs, (a.name, b.name))
+    with waiting("Comparing"):
+        from hyflex_bridge.analysis import comparison
+        from hyflex_bridge.analysis.ranks import domains_of
+        from hyflex_bridge.analysis.runs import as_if_real, simulation_note
+        from hyflex_bridge.analysis.sides import read_sides
+        from hyflex_bridge.cli.captioned import print_captioned
+
+        a, b = read_sides(words)
+        result = comparison.compare(a.runs, b.runs, (a.name, b.name))
     sentence, notes = result.sentence, []
     if simulated := [side.name for side in (a, b) if simulation_note(side.runs)]:
         sentence += f" The clock of {' and '.join(simulated)} was simulated."

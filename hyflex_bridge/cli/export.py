@@ -11,12 +11,18 @@ import click
 def export(folder: Path, failures: bool) -> None:
     """Print an experiment's runs as CSV, with their provenance."""
     import sys
+    from contextlib import nullcontext
 
     from hyflex_bridge.bench import export
     from hyflex_bridge.bench.store import Store
+    from hyflex_bridge.cli.terminal import waiting
 
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    with Store.reading(folder) as store:
+    # On a terminal the rows themselves show progress.
+    with (
+        Store.reading(folder) as store,
+        nullcontext() if sys.stdout.isatty() else waiting("Exporting"),
+    ):
         if failures:
             export.write_csv(sys.stdout, export.FAILURE_COLUMNS, export.failure_rows(store))
         else:

@@ -31,13 +31,8 @@ _QUICK_MARGIN = 20  # chance alone moves the mean of four percentiles by about 1
 @click.option("--runs", type=int, default=1, show_default=True, help="On each instance.")
 @options.clock_option
 @place_options
-@click.option("--dry-run", is_flag=True, help="Only say what would be run, and its cost.")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    required=True,
-    help="The folder of the results.",
-)
+@options.dry_run_option
+@options.out_option(required=True)
 def lineup(
     agents: tuple[str, ...],
     quick: bool,

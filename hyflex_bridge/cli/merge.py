@@ -4,22 +4,22 @@ from pathlib import Path
 
 import click
 
+from hyflex_bridge.cli import options
+
 
 @click.command()
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where to."
-)
+@options.out_option(required=True)
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Copy the runs of several folders, such as shards, into one."""
     from hyflex_bridge.bench.store import Store
-    from hyflex_bridge.cli.terminal import note
+    from hyflex_bridge.cli.terminal import note, waiting
 
     added = repeated = 0
     for folder in folders:  # a mistyped one is found before anything is written
         with Store.reading(folder):
             pass
-    with Store.writing(out) as target:
+    with Store.writing(out) as target, waiting("Merging"):
         for folder in folders:
             with Store.reading(folder) as source:
                 if not source.folder.samefile(out):

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,15 @@ instance_file_option = click.option(
     "--instance-file", metavar="FILE[#PICK]", help="Your own instance, in place of --instance."
 )
 
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Only say what would be run, and its cost."
+)
+out_option = partial(
+    click.option,
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder of the results.",
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 chesc_limit_option = click.option(

@@ -58,7 +58,7 @@ def pretrain(
     The budget is that of each run. The file is saved after every run, and the same command goes
     on from there, also with more epochs. Use the result with --set weights=FILE.
     """
-    from hyflex_bridge.cli.terminal import note, number
+    from hyflex_bridge.cli.terminal import note, number, progress_bar
     from hyflex_bridge.cli.workers import unsimulated
     from hyflex_bridge.errors import UsageError
     from hyflex_bridge.pretraining.training import TRAINING_DOMAINS, Plan, Pretraining
@@ -78,9 +78,12 @@ def pretrain(
         from hyflex_bridge.cli.calibrate import calibrated
 
         chesc_limit = calibrated(workers=workers).limit_seconds
-    for lesson, best in training.train(chesc_limit):
-        note(
-            f"{training.finished}/{total}  epoch {lesson.epoch + 1}  "
-            f"{lesson.domain} {lesson.instance}  best {number(best)}"
-        )
+    with progress_bar() as bar:
+        task = bar.add_task("Training", total=total, completed=training.finished, detail="")
+        for lesson, best in training.train(chesc_limit):
+            bar.advance(task)
+            note(
+                f"{training.finished}/{total}  epoch {lesson.epoch + 1}  "
+                f"{lesson.domain} {lesson.instance}  best {number(best)}"
+            )
     click.echo(f"{out} holds the weights of {training.finished} runs.")

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from hyflex_bridge.cli import options
+from hyflex_bridge.cli.scoring_options import scoring_options
 
 _FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
 
@@ -14,23 +15,7 @@ _FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
 @click.option(
     "--out", required=True, type=options.OutputFile(), metavar="FILE.html", help="The page."
 )
-@click.option(
-    "--published",
-    multiple=True,
-    metavar="NAME...",
-    help="Include the runs of later published agents, such as TS-ILS or FS-ILS, or 'all'.",
-)
-@click.option(
-    "--against-2011/--against-each-other",
-    default=None,
-    help="As in 'hyflex score', which chooses by the runs' terms.",
-)
-@click.option(
-    "--tolerance",
-    type=click.FloatRange(0, 1),
-    default=0.0,
-    help="For points, as in 'hyflex score'.",
-)
+@scoring_options
 @click.option("--latex", type=_FOLDER, help="Write the tables there too, as LaTeX (booktabs).")
 @click.option("--csv", type=_FOLDER, help="Write the tables there too, as CSV.")
 @click.option("--pdf", type=_FOLDER, help="Write the figures there too, as PDF.")
@@ -45,14 +30,15 @@ def report(
     pdf: Path | None,
 ) -> None:
     """Write an experiment's scores, tests and figures as one page that needs no network."""
-    from hyflex_bridge.analysis.published import LATER_AGENTS
-    from hyflex_bridge.analysis.report.content import build_report
-    from hyflex_bridge.analysis.report.files import write_report
-    from hyflex_bridge.cli.terminal import note
+    from hyflex_bridge.cli.terminal import note, waiting
 
-    later = LATER_AGENTS if "all" in published else published
-    content = build_report(source, later, against_2011=against_2011, tolerance=tolerance)
-    write_report(content, out, latex=latex, csv=csv, pdf=pdf)
+    with waiting("Scoring and testing"):
+        from hyflex_bridge.analysis.report.content import build_report
+        from hyflex_bridge.analysis.report.files import write_report
+
+        content = build_report(source, published, against_2011=against_2011, tolerance=tolerance)
+    with waiting("Drawing"):
+        write_report(content, out, latex=latex, csv=csv, pdf=pdf)
     for sentence in content.warnings:
         note(sentence)
     click.echo(f"Wrote {out}.")

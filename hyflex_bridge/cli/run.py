@@ -68,10 +68,8 @@ def run(
     if budget is None:
         raise UsageError("Give a budget: --seconds, --reference-seconds or --steps.")
     budget = budget.under(clock, backend)
-    if budget.simulated and found.own:
-        raise UsageError(
-            f"The simulated clock has no prices for {found.info.name}; use the real one."
-        )
+    if budget.simulated:
+        found.check_simulated(backend)
     if budget.calibrated and chesc_limit is None:
         from hyflex_bridge.cli.calibrate import calibrated
 
@@ -111,12 +109,18 @@ def run(
 def watch(request: "RunRequest", title: str) -> "Outcome":
     """Make a run under a progress bar. Ctrl-C stops it."""
     from hyflex_bridge.bench.supervisor import supervise
-    from hyflex_bridge.cli.terminal import progress_bar, stop_on_signals
+    from hyflex_bridge.cli.terminal import note, progress_bar, stop_on_signals
 
     with stop_on_signals() as stop, progress_bar() as bar:
         task = bar.add_task("Starting", total=1.0, detail="")
 
+        told: set[str] = set()
+
         def show(progress: "Progress") -> None:
+            stage = progress.stage or ""
+            if bar.disable and stage.startswith("Compiling") and stage not in told:
+                told.add(stage)
+                note(stage)
             bar.update(
                 task,
                 description=progress.stage or ("Timing the agent" if progress.trial else title),

@@ -5,29 +5,14 @@ from pathlib import Path
 import click
 
 from hyflex_bridge.cli import options
+from hyflex_bridge.cli.scoring_options import scoring_options
 
 
 @click.command()
 @click.argument(
     "source", metavar="[DIR or CSV]", required=False, type=click.Path(exists=True, path_type=Path)
 )
-@click.option(
-    "--published",
-    multiple=True,
-    metavar="NAME",
-    help="Show a later published agent too, such as TS-ILS or FS-ILS, or 'all'.",
-)
-@click.option(
-    "--against-2011/--against-each-other",
-    default=None,
-    help="By default, only runs on the competition's terms are ranked against 2011.",
-)
-@click.option(
-    "--tolerance",
-    type=click.FloatRange(0, 1),
-    default=0.0,
-    help="Medians within this relative gap tie.  [default: exact ties]",
-)
+@scoring_options
 @options.json_option
 def score(
     source: Path | None,
@@ -37,17 +22,19 @@ def score(
     as_json: bool,
 ) -> None:
     """Give CHeSC points; with no argument, the leaderboard of 2011."""
-    from hyflex_bridge.analysis.leaderboard import leaderboard
-    from hyflex_bridge.analysis.published import LATER_AGENTS, published_runs
-    from hyflex_bridge.analysis.runs import read_runs
-    from hyflex_bridge.cli.terminal import note, print_json, print_table
+    from hyflex_bridge.cli.terminal import note, print_json, print_table, waiting
 
-    board = leaderboard(
-        read_runs(source) if source else None,
-        published_runs(LATER_AGENTS if "all" in published else published) if published else None,
-        against_2011=against_2011,
-        tolerance=tolerance,
-    )
+    with waiting("Scoring"):
+        from hyflex_bridge.analysis.leaderboard import leaderboard
+        from hyflex_bridge.analysis.published import published_runs
+        from hyflex_bridge.analysis.runs import read_runs
+
+        board = leaderboard(
+            read_runs(source) if source else None,
+            published_runs(published) if published else None,
+            against_2011=against_2011,
+            tolerance=tolerance,
+        )
     rows = [row.dropna().to_dict() for _, row in board.table.iterrows()]
     for row in rows:
         if board.simulated and row["source"] == "yours":

@@ -25,10 +25,8 @@ def study_options(command: options.Command) -> options.Command:
     @options.params_options
     @spec_options
     @place_options
-    @click.option("--dry-run", is_flag=True, help="Only say what would be run, and its cost.")
-    @click.option(
-        "--out", type=click.Path(file_okay=False, path_type=Path), help="The folder of the results."
-    )
+    @options.dry_run_option
+    @options.out_option()
     @wraps(command)
     def with_agent(agent: str | None, params: dict[str, Any], **others: Any) -> Any:
         if params and not agent:
@@ -39,8 +37,4 @@ def study_options(command: options.Command) -> options.Command:
             raise UsageError("Give --out, the folder for the results.")
         return command(agents=[{"agent": agent, "params": params}] if agent else [], **others)
 
-    # The default suite that bench's help names is not these commands'.
-    for option in with_agent.__click_params__:  # type: ignore[attr-defined]
-        if option.name == "suite":
-            option.help = "training, extended, all or chesc2011."
     return with_agent

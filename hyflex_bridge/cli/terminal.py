@@ -59,6 +59,14 @@ def progress_bar() -> Progress:
 
 
 @contextmanager
+def waiting(task: str) -> Iterator[None]:
+    """Show work of unknown length on a terminal. Print nothing to standard output meanwhile."""
+    with progress_bar() as bar:
+        bar.add_task(task, total=None, detail="")
+        yield
+
+
+@contextmanager
 def stop_on_signals() -> Iterator[threading.Event]:
     """An event that Ctrl-C and SIGTERM set, in place of ending the process."""
     stop = threading.Event()

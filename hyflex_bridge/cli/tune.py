@@ -63,7 +63,7 @@ def _describe(plan: "Plan", place: Place) -> None:
 
 def _search(plan: "Plan", place: Place, out: Path) -> None:
     from hyflex_bridge.bench.store import Store
-    from hyflex_bridge.cli.terminal import INTERRUPTED, note, print_table, stop_on_signals
+    from hyflex_bridge.cli.terminal import INTERRUPTED, note, print_table, stop_on_signals, waiting
     from hyflex_bridge.tuning.evaluation import Evaluator, Stopped
     from hyflex_bridge.tuning.search import Search
 
@@ -72,6 +72,7 @@ def _search(plan: "Plan", place: Place, out: Path) -> None:
         Store.writing(out) as store,
         place.open(spec.budget, spec.backend, domains, plan.runs) as workers,
         stop_on_signals() as stop,
+        waiting("Tuning"),
     ):
         evaluator = Evaluator(plan, store, workers, stop, note)
         try:

@@ -19,7 +19,6 @@ from hyflex_bridge.gym.walk import Walk
 from hyflex_bridge.search.actions import Action, action_space
 from hyflex_bridge.search.chains import Chains
 from hyflex_bridge.search.state import Vector
-from hyflex_bridge.simulation.meter import NEEDS_A_TWIN
 
 Info: TypeAlias = dict[str, Any]
 Transition: TypeAlias = tuple[Vector, float, bool, bool, Info]
@@ -32,10 +31,8 @@ class Episodes:
         self.settings = settings
         self._domain = find_domain(settings.domain)
         self._domain.check_backend(settings.backend)
-        if settings.params.clock == "simulated" and (
-            self._domain.own or settings.backend == "java"
-        ):
-            raise UsageError(NEEDS_A_TWIN)
+        if settings.params.clock == "simulated":
+            self._domain.check_simulated(settings.backend)
         self._target = -math.inf if settings.params.target is None else settings.params.target
         self._problem: ProblemDomain | None = None
         self._running = False

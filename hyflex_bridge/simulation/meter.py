@@ -6,16 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from hyflex_bridge.backends import NEEDS_A_TWIN
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.domains.twin import Twin
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.lean import lean, specialised
 from hyflex_bridge.simulation.prices import CALL, call_kinds, price_list
-
-NEEDS_A_TWIN = (
-    "The simulated clock runs on the twins only: "
-    "HyFlex's domains other than PS, with backend='python'."
-)
 
 
 class Meter:
