@@ -1,6 +1,8 @@
 """The exceptions that the package raises on purpose. Each message is a sentence for the user."""
 
 import os
+import shlex
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,9 +36,13 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise SetupError(
-            f"This needs {error.name}, which the '{extra}' extra brings: "
-            f'run pip install ".[{extra}]" in your clone of hyflex-bridge.'
+            f"This needs {error.name}, which the '{extra}' extra brings: {how_to_install(extra)}."
         ) from None
+
+
+def how_to_install(extra: str) -> str:
+    """This Python's pip finds the package installed, from wherever, and adds only the extra."""
+    return f'run {shlex.quote(sys.executable)} -m pip install "hyflex-bridge[{extra}]"'
 
 
 def users_traceback(error: BaseException) -> str:

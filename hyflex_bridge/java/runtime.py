@@ -9,15 +9,13 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from hyflex_bridge.errors import SetupError
+from hyflex_bridge.errors import SetupError, how_to_install
 
 OLDEST = 11  # JPype's minimum
 LAST_WITH_BIASED_LOCKING = 17
 BIASED_LOCKING = "-XX:+UseBiasedLocking"
 
-INSTALL_JAVA = (
-    'run pip install ".[jre]" in your clone of hyflex-bridge, or point JAVA_HOME at a JDK 17'
-)
+INSTALL_JAVA = f"{how_to_install('jre')}, or point JAVA_HOME at a JDK 17"
 NO_BIASED_LOCKING = (
     "This Java has no biased locking, which makes a timed Bin Packing run 3 to 8 times slower "
     f"than the published ones; use a step budget, or {INSTALL_JAVA}."
