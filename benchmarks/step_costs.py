@@ -10,8 +10,8 @@ import tomllib
 from importlib.resources import files
 
 from hyflex_bridge.backends import TWINS
+from hyflex_bridge.bench import calibration
 from hyflex_bridge.bench.budget import CHESC_SECONDS
-from hyflex_bridge.bench.calibration import calibrate
 from hyflex_bridge.catalog import DOMAINS
 from hyflex_bridge.registry import load_agent, registered_agents
 from hyflex_bridge.simulation.trial import YARDSTICK_SECONDS, measure, yardstick
@@ -20,7 +20,7 @@ FILE = files("hyflex_agents") / "step_costs.toml"
 
 
 def measure_yardstick():
-    ratios = [yardstick() / calibrate(1, passes=1).limit_seconds for _ in range(5)]
+    ratios = [yardstick() / calibration.measure(1, passes=1).limit_seconds for _ in range(5)]
     seconds = CHESC_SECONDS * statistics.median(ratios)
     print(f"The yardstick takes {seconds:.3g} reference seconds; the code has {YARDSTICK_SECONDS}.")
 

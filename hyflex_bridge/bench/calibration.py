@@ -42,8 +42,19 @@ def cached_calibration(workers: int) -> Calibration | None:
 def calibrate(
     workers: int, passes: int = PASSES, on_progress: Callable[[float], None] | None = None
 ) -> Calibration:
-    """Measure at least this many passes, each in a fresh JVM, and cache the answer."""
+    """`measure`, and cache the answer."""
     file = _cache_file(workers)  # also fetches the JARs, once and not in each worker
+    calibration = measure(workers, passes, on_progress)
+    with suppress(SetupError, OSError):  # with a read-only cache, the answer still serves once
+        writable_cache_dir("calibration")
+        file.write_text(json.dumps(asdict(calibration)))
+    return calibration
+
+
+def measure(
+    workers: int, passes: int, on_progress: Callable[[float], None] | None = None
+) -> Calibration:
+    """Make at least this many passes, each in a fresh JVM."""
     rounds = math.ceil(passes / workers)
     done = 0
 
@@ -54,11 +65,7 @@ def calibrate(
             on_progress(done / (rounds * workers * len(WORKLOADS)))
 
     limits = [limit for _ in range(rounds) for limit in _passes_at_once(workers, advance)]
-    calibration = Calibration(limits, workers)
-    with suppress(SetupError, OSError):  # with a read-only cache, the answer still serves once
-        writable_cache_dir("calibration")
-        file.write_text(json.dumps(asdict(calibration)))
-    return calibration
+    return Calibration(limits, workers)
 
 
 def _passes_at_once(workers: int, advance: Callable[[], None]) -> list[float]:
