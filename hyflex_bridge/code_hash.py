@@ -28,10 +28,10 @@ def code_hash(kind: type[HyperHeuristic] | type[Engine], params: Params | None =
     return digest.hexdigest()[:16]
 
 
-def identity(kind: type[HyperHeuristic], params: Params) -> str:
-    """A hash of an agent's code and parameters. It does not change when files are moved."""
+def identity(code: str, params: Params) -> str:
+    """A hash of an agent's `code_hash` and parameters. It does not change when files are moved."""
     values = params.model_dump_json(exclude={k for k, v in params if isinstance(v, Path)})
-    return hashlib.sha256(f"{code_hash(kind, params)}{values}".encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{code}{values}".encode()).hexdigest()[:16]
 
 
 def _file_hash(path: Path) -> bytes:

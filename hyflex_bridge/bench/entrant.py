@@ -47,5 +47,5 @@ class Entrant:
         if len(label) > _LONGEST_LABEL:
             label = hashlib.sha256(label.encode()).hexdigest()[:8]
         name = spec.name or spec.agent + (f"[{label}]" if label else "")
-        hashes = code_hash(agent, params), identity(agent, params)
-        return cls(name, reference, params.model_dump(mode="json"), *hashes)
+        code = code_hash(agent, params)
+        return cls(name, reference, params.model_dump(mode="json"), code, identity(code, params))

@@ -49,10 +49,10 @@ def supervise(
         Keep what the run prints from standard error. A crash then reports the end of it.
     """
     outcome = _attend(request, on_progress, stop, quiet)
-    while isinstance(outcome, StepCost):
-        request = replace(request, step_cost=outcome.microseconds)
-        outcome = _attend(request, on_progress, stop, quiet)
-    return outcome
+    if not isinstance(outcome, StepCost):
+        return outcome
+    request = replace(request, step_cost=outcome.microseconds)
+    return supervise(request, on_progress=on_progress, stop=stop, quiet=quiet)
 
 
 def _attend(

@@ -8,12 +8,8 @@ That search judges a move by making it on a whole new copy of the solution.
     Indices that are taken in turn, or drawn, and put to a test.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined
-
-Work = NDArray[np.int64]
 
 SEARCH_COUNTERS = ("written", "scanned")
 WRITTEN, SCANNED = range(len(SEARCH_COUNTERS))

@@ -25,6 +25,12 @@ def _two_places(rng: JavaRandom, size: int) -> tuple[int, int]:
 
 
 @kernel
+def places_shuffled(size: int, intensity: float) -> int:
+    """How many places `SHUFFLE_SOME` draws."""
+    return 2 + int(intensity * (size - 2))
+
+
+@kernel
 def mutate(move: int, rng: JavaRandom, parent: Order, child: Order, intensity: float) -> None:
     """Make one of the five random moves."""
     size = len(parent)
@@ -43,7 +49,7 @@ def mutate(move: int, rng: JavaRandom, parent: Order, child: Order, intensity: f
     elif move == SHUFFLE:
         shuffle(rng, child)
     elif move == SHUFFLE_SOME:
-        places = np.empty(2 + int(intensity * (size - 2)), np.uint32)
+        places = np.empty(places_shuffled(size, intensity), np.uint32)
         _draw_places(rng, size, places, np.empty(2 * size, np.int32))
         moved = np.empty(len(places), np.uint32)
         copy_items(places, moved)

@@ -1,6 +1,5 @@
 """Weight files: a NumPy ``.npz`` archive of plain arrays with a JSON header, and no pickle."""
 
-import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, JsonValue
 
 from hyflex_bridge.errors import UsageError
+from hyflex_bridge.replacing import replacing
 
 Weights: TypeAlias = dict[str, NDArray[Any]]
 
@@ -43,22 +43,13 @@ class Header(_Versioned):
 
 
 def save_weights(path: Path, weights: Weights, header: Header) -> None:
-    """Replace the file in one step, so that a kill leaves the old one or the new one."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     header = header.model_copy(update={"arrays": sorted(weights)})
-    try:
-        with partial.open("wb") as file:
-            # ZipInfo's fixed date gives equal weights an equal file, and so an equal identity.
-            with zipfile.ZipFile(file, "w") as archive:
-                archive.writestr(zipfile.ZipInfo(_HEADER), header.model_dump_json())
-                for name in header.arrays:
-                    with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
-                        np.save(member, weights[name], allow_pickle=False)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    # ZipInfo's fixed date gives equal weights an equal file, and so an equal identity.
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_HEADER), header.model_dump_json())
+        for name in header.arrays:
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
+                np.save(member, weights[name], allow_pickle=False)
 
 
 def load_weights(path: Path, layout: Mapping[str, JsonValue]) -> tuple[Weights, Header]:

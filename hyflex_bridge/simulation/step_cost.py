@@ -10,7 +10,7 @@ from filelock import FileLock
 
 from hyflex_bridge.cache import cache_dir, writable_cache_dir
 from hyflex_bridge.catalog import DomainInfo
-from hyflex_bridge.code_hash import identity
+from hyflex_bridge.code_hash import code_hash, identity
 from hyflex_bridge.errors import SetupError
 from hyflex_bridge.hyper_heuristic import HyperHeuristic
 from hyflex_bridge.params import Params
@@ -53,4 +53,4 @@ def keep(kind: type[HyperHeuristic], params: Params, cost: float) -> float:
 
 
 def _file(kind: type[HyperHeuristic], params: Params) -> Path:
-    return cache_dir("step-costs", identity(kind, params))
+    return cache_dir("step-costs", identity(code_hash(kind, params), params))

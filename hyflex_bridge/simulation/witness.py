@@ -52,9 +52,9 @@ class Witness:
 
     def _hear(self, call: Call) -> None:
         self._waiting.append(call)
-        charged = self._twin.heuristic_seconds if call.method == "applyHeuristic" else 0.0
+        charged = self._twin.heuristic_seconds
         # Past the limit, a long batch would look like an agent that does not stop.
-        if charged and (charged > self._due or len(self._waiting) > _BATCH):
+        if charged > self._due or len(self._waiting) > _BATCH:
             self._due = charged + _BATCH_SECONDS
             if not self._clock.expired():
                 self.catch_up()

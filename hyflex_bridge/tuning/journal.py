@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.params import explain
+from hyflex_bridge.replacing import replacing
 
 FILE = "trials.json"
 
@@ -88,7 +89,5 @@ def mean_cost(trials: list[Trial]) -> float:
 
 
 def write_json(path: Path, data: object) -> None:
-    """A kill leaves the old file or the new one, and never a part."""
-    draft = path.with_suffix(".part")
-    draft.write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")
-    draft.replace(path)
+    with replacing(path) as file:
+        file.write(f"{json.dumps(data, indent=1)}\n".encode())

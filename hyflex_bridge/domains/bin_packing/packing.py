@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import copy_items, inlined, inner, view
 
 Numbers = NDArray[np.int32]
-Work = NDArray[np.int64]
 
 NONE = -1
 

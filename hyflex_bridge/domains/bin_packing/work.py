@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.bin_packing.packing import (
     Model,
     Packing,
-    Work,
     alike_bins,
     copy_packing,
     count_fuller,
     in_use,
     score,
 )
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined, inner, lean, signed
 
 COUNTERS = ("bins_copied", "pieces_copied", "bins_read", "pieces_read", "lookups")

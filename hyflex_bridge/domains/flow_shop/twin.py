@@ -67,7 +67,7 @@ class FlowShopTwin(PermutationTwin):
         parent, child = self.slots[source], self.child.order
         if heuristic < NEH:
             if heuristic == moves.SHUFFLE_SOME:
-                count = 2 + int(self.intensity * (self.size - 2))
+                count = moves.places_shuffled(self.size, self.intensity)
                 self.work[DRAWS] += count
                 self.work[SCANNED] += count * self.size // 2
             mutate(heuristic, self.rng, parent.order, child, self.intensity)

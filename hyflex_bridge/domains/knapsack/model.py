@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from hyflex_bridge.domains.deck import Deck, new_deck
 from hyflex_bridge.domains.java_random import JavaRandom
 from hyflex_bridge.domains.knapsack.instance import Instance
-from hyflex_bridge.domains.neighbourhood_work import Work
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined, inner, signed
 
 Packing = NDArray[np.uint8]

@@ -9,7 +9,8 @@ from hyflex_bridge.domains.deck import Deck, new_deck
 from hyflex_bridge.domains.java_random import JavaRandom
 from hyflex_bridge.domains.max_cut.instance import Instance
 from hyflex_bridge.domains.max_cut.work import ARCS_READ
-from hyflex_bridge.domains.neighbourhood_work import INT_BYTES, Work, count_trials
+from hyflex_bridge.domains.neighbourhood_work import INT_BYTES, count_trials
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined, inner, signed
 
 Sides = NDArray[np.int32]

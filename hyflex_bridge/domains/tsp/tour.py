@@ -22,7 +22,8 @@ from hyflex_bridge.domains.lanes import aligned_zeros, load, select, spread, sto
 from hyflex_bridge.domains.permutation_moves import Order
 from hyflex_bridge.domains.tsp.instance import Instance
 from hyflex_bridge.domains.tsp.plane import Reals, X, Y, distance
-from hyflex_bridge.domains.tsp.work import Work, count_flips
+from hyflex_bridge.domains.tsp.work import count_flips
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined, inner, signed
 
 GAP = 2

@@ -81,7 +81,7 @@ class TspTwin(PermutationTwin):
         if heuristic < GREEDY:
             mutate(heuristic, self.rng, parent.order, child, self.intensity)
             if heuristic == moves.SHUFFLE_SOME:
-                self._count_draws(2 + int(self.intensity * (self.size - 2)))
+                self._count_draws(moves.places_shuffled(self.size, self.intensity))
         elif heuristic == GREEDY:
             share = _SHARE_REMOVED[bisect(_THRESHOLDS, self.intensity)]
             count = min(int(share * (self.size - 1)) + 1, self.size - 1)

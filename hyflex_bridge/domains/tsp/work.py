@@ -25,12 +25,8 @@ mixed
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined
-
-Work = NDArray[np.int64]
 
 COUNTERS = (
     *("visits", "moves", "trials", "reversed"),

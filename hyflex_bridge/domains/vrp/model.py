@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.domains.java_random import JavaRandom
 from hyflex_bridge.domains.vrp.instance import ROUTE_COST, Instance
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined
 
 Records = NDArray[np.void]
 Customers = NDArray[np.uint32]
-Work = NDArray[np.int64]
 
 DEPOT = 0
 

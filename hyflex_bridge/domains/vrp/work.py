@@ -14,8 +14,9 @@
     Random numbers that weigh a customer in the construction.
 """
 
-from hyflex_bridge.domains.vrp.model import Model, Work
+from hyflex_bridge.domains.vrp.model import Model
 from hyflex_bridge.domains.vrp.plan import Plan, copy_plan, same_plan, score
+from hyflex_bridge.domains.work import Work
 from hyflex_bridge.lean import inlined, lean
 
 COUNTERS = ("routes_copied", "customers_copied", "arrivals", "links", "lookups", "draws")
