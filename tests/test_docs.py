@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+import hyflex_bridge
+from hyflex_bridge.cli.main import COMMANDS
+
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```python\n(.*?)^```", re.M | re.S)
 
 
@@ -27,7 +30,23 @@ def test_the_examples_run(page, python, tmp_path):
     assert "Traceback" not in python("example.py").stderr
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_the_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_reference_has_every_public_name_method_and_command():
+    page = (ROOT / "docs/api.md").read_text()
+    mirrors = vars(hyflex_bridge.ProblemDomain) | vars(hyflex_bridge.HyperHeuristic)
+    methods = [method for method in mirrors if re.match("[a-z]+[A-Z]", method)]
+    wanted = [*hyflex_bridge.__all__, *methods, *(f"hyflex {command}" for command in COMMANDS)]
+    assert len(methods) > 25
+    assert [entry for entry in wanted if not re.search(rf"`{entry}[`(]", page)] == []
