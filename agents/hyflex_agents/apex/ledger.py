@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from math import fsum
 from typing import Generic, TypeVar
 
 from numpy.random import Generator
@@ -70,10 +71,10 @@ class Ledger(Generic[T]):
 
     def weights(self) -> list[float]:
         """For the next draw: each option's share of time, over the duration of its turns."""
-        total = sum(account.spent for account in self.accounts)
+        total = fsum(account.spent for account in self.accounts)
         if not total:
             return [1.0] * len(self.accounts)
-        prior = _PRIOR_TURNS / sum(account.turns for account in self.accounts)
+        prior = _PRIOR_TURNS / fsum(account.turns for account in self.accounts)
         weights = []
         for account in self.accounts:
             time = account.spent / total + prior

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from math import inf, log, sqrt
+from math import fsum, inf, log, sqrt
 
 from numpy.random import Generator
 
@@ -94,6 +94,6 @@ class Frrmab(SlidingWindowUcb):
         if sums != self._ranked_sums:  # most moves earn nothing, and change no sum
             self._ranked_sums, ranked = sums.copy(), sorted(sums, reverse=True)
             decayed = [self._factors[ranked.index(s)] * s if s else 0.0 for s in sums]
-            whole = sum(decayed)
+            whole = fsum(decayed)
             self._qualities = [part / whole for part in decayed] if whole > 0 else decayed
         return self._qualities

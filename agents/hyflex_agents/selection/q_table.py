@@ -81,10 +81,10 @@ class QTable:
     def _expectation(self, values: list[float]) -> float:
         if self._softmax:
             odds = _odds(values)
-            followed = sum(map(float.__mul__, odds, values)) / sum(odds)
+            followed = math.fsum(map(float.__mul__, odds, values)) / math.fsum(odds)
         else:
             followed = max(values)
-        return self.epsilon * sum(values) / len(values) + (1 - self.epsilon) * followed
+        return self.epsilon * math.fsum(values) / len(values) + (1 - self.epsilon) * followed
 
 
 def _odds(values: list[float]) -> list[float]:
