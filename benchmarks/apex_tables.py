@@ -21,7 +21,7 @@ KEPT = ["agent", *INSTANCE, "run", "best", "steps", "budget", "backend"]
 
 
 def stored(experiment):
-    return pd.read_csv(RESULTS / f"apex_{experiment}.csv", float_precision="round_trip")
+    return pd.read_csv(RESULTS / f"apex_{experiment}.csv", converters={"best": float})
 
 
 def against(runs, others):

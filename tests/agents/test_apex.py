@@ -91,28 +91,10 @@ def test_the_level_that_gains_is_learnt(solve, toy):
     assert [level for level, _ in problem.engine.levels].count(0.025) > 2700
 
 
-def test_a_crossover_is_kept_only_for_a_new_best(solve, toy):
-    def change(heuristic, value, toy):
-        return value + 1 if heuristic == 0 else 100.5
-
-    problem = toy(change, 100.0, mutation=(0,), crossover=(1,))
-    solve("apex", problem, 500, temperature=100, pairs=False)
-    assert problem.calls[1] > 0
-    assert max(problem.engine.sources) > 110
-    assert all(source.is_integer() for source in problem.engine.sources)
-
-
-def down_once(heuristic, value, toy):
-    return value - 10 if len(toy.used) == 1 else value + 1
-
-
-def test_a_new_best_is_kept_cold_for_a_while(solve, toy):
-    problem = toy(down_once, 100.0, mutation=(0,))
-    solve("apex", problem, 100, patience=7, temperature=1000, pairs=False)
-    assert problem.engine.sources[:11] == [100, *[90] * 8, 91, 92]
-
-
 def test_the_finish_starts_from_the_best_solution(solve, toy):
+    def down_once(heuristic, value, toy):
+        return value - 10 if len(toy.used) == 1 else value + 1
+
     problem = toy(down_once, 100.0, mutation=(0,))
     solve("apex", problem, 100, finish=0.5, temperature=100, pairs=False)
     sources = problem.engine.sources

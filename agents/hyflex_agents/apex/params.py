@@ -14,9 +14,6 @@ class ApexParams(Params):
     temperature: float = tuned(
         2.0, 0.3, 6.0, log=True, ge=0, description="At the start, in typical gains of the best."
     )
-    patience: float = tuned(
-        5.0, 0.0, 30.0, ge=0, description="How long a new best is kept cold, in its own durations."
-    )
     finish: float = tuned(
         0.05, 0.0, 0.2, ge=0, le=1, description="The last share, which starts from the best."
     )
@@ -51,4 +48,3 @@ class ApexParams(Params):
     )
     pairs: bool = Field(True, description="Whether a second heuristic may follow the first.")
     levels: bool = Field(True, description="Whether intensity and depth are learnt.")
-    crossovers: bool = Field(True, description="Whether the style of steps tries crossovers.")

@@ -14,7 +14,6 @@ T = TypeVar("T")
 INTENSITIES = (0.005, 0.025, 0.07, 0.15, 0.3, 0.55, 0.95)
 DEPTHS = (0.05, 0.15, 0.45, 0.95)
 
-_ANY_CROSSOVER = -1
 _FIXED_LEVEL = (0.2,)
 
 
@@ -24,7 +23,6 @@ class Step(NamedTuple):
     heuristic: int
     intensity: float | None
     depth: float | None
-    crosses: bool
 
 
 class Planner:
@@ -37,9 +35,8 @@ class Planner:
     def __init__(self, heuristics: Heuristics, params: ApexParams, rng: Generator) -> None:
         self._heuristics, self._params, self._rng = heuristics, params, rng
         self.kicks = (*heuristics.mutation, *heuristics.ruin_recreate, *(heuristics.other or ()))
-        self._singles = (*self.kicks, *heuristics.local_search)
-        crosses = heuristics.crossover and (params.crossovers or not self._singles)
-        self._openers = (*self._singles, _ANY_CROSSOVER) if crosses else self._singles
+        # With nothing else to apply, a crossover with one parent at least spends the budget.
+        self._singles = (*self.kicks, *heuristics.local_search) or heuristics.crossover
         self._intensities = INTENSITIES if params.levels else _FIXED_LEVEL
         self._depths = DEPTHS if params.levels else _FIXED_LEVEL
         self._ledgers: dict[Hashable, Ledger[Any]] = {}
@@ -51,11 +48,9 @@ class Planner:
         return self._followed(first, "kick", self.kicks)
 
     def steps(self) -> list[Step]:
-        """One or two heuristics of any type. What comes second depends on the first."""
-        first = self._choose("step", self._openers, sharpness=1)
-        if first == _ANY_CROSSOVER:
-            first = self._choose("crossover", self._heuristics.crossover)
-        if first in self._heuristics.local_search or not self._singles:
+        """A local search, or a perturbation and perhaps any second heuristic that suits it."""
+        first = self._choose("step", self._singles, sharpness=1)
+        if first not in self.kicks:
             return [self._with_levels(first)]
         return self._followed(first, first, self._singles)
 
@@ -81,7 +76,7 @@ class Planner:
             intensity = self._choose(("intensity", heuristic), self._intensities)
         if heuristic in kinds.use_depth:
             depth = self._choose(("depth", heuristic), self._depths)
-        return Step(heuristic, intensity, depth, heuristic in kinds.crossover)
+        return Step(heuristic, intensity, depth)
 
     def _choose(self, question: Hashable, options: Sequence[T], sharpness: int = 2) -> T:
         if (ledger := self._ledgers.get(question)) is None:
