@@ -10,11 +10,13 @@ from sheet import RESULTS
 
 from hyflex_bridge import load_results
 from hyflex_bridge.analysis.lineup import place
+from hyflex_bridge.analysis.lineup_criteria import Standing
 from hyflex_bridge.analysis.ranks import INSTANCE
 
 FILE = RESULTS / "lineup.csv"
 RUN = ["clock", "agent", *INSTANCE, "run"]
 PERCENTS = (10, 20, 30, 40, 50, 70, 100)
+EXACT = dict.fromkeys(map(str, PERCENTS), float)  # pandas' own parser may change a last digit
 
 
 def rows(folder):
@@ -27,16 +29,15 @@ def rows(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="*", help="whose runs are added to the file")
-    frames = [pd.read_csv(FILE, float_precision="round_trip")] if FILE.exists() else []
+    frames = [pd.read_csv(FILE, converters=EXACT)] if FILE.exists() else []
     frames += map(rows, parser.parse_args().folders)
     runs = pd.concat(frames).drop_duplicates(RUN, keep="last").sort_values(RUN)
     runs.to_csv(FILE, index=False)
     for clock, own in runs.groupby("clock"):
         cuts = {percent: place(own.assign(best=own[str(percent)])) for percent in PERCENTS}
         table = cuts[100].pivot_table("percentile", "agent", "domain")
-        table = table.join(
-            cuts[100].groupby("agent").agg(all=("percentile", "mean"), inside=("inside", "sum"))
-        )
+        standings = {agent: Standing.of(placed) for agent, placed in cuts[100].groupby("agent")}
+        table = table.join(pd.DataFrame(standings.values(), index=list(standings)))
         by_cut = {f"{p}%": cut.groupby("agent")["percentile"].mean() for p, cut in cuts.items()}
         print(clock, table.round(), pd.DataFrame(by_cut).round(), sep="\n", end="\n\n")
 

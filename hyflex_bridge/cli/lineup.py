@@ -5,9 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from hyflex_bridge.analysis.lineup_criteria import (
+    LEAST_INSIDE,
+    PERCENTILES,
+    PUBLISHED,
+    Standing,
+    Verdict,
+)
 from hyflex_bridge.cli import options
 from hyflex_bridge.cli.workers import Place, place_options
-from hyflex_bridge.errors import RunError, UsageError
+from hyflex_bridge.errors import RunError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +29,7 @@ _QUICK_MARGIN = 20  # chance alone moves the mean of four percentiles by about 1
 @click.option(
     "--agent",
     "agents",
+    type=click.Choice(PUBLISHED, case_sensitive=False),
     multiple=True,
     help="Any whose runs are published.  [default: ts-ils and fs-ils]",
 )
@@ -55,10 +63,7 @@ def lineup(
     from hyflex_bridge.cli.bench import estimate
     from hyflex_bridge.cli.experiment_progress import conduct
 
-    agents = tuple(map(str.lower, agents)) or (("ts-ils",) if quick else ("ts-ils", "fs-ils"))
-    for agent in agents:
-        if agent not in lining_up.PUBLISHED:
-            raise UsageError(f"A line-up takes {', '.join(lining_up.PUBLISHED)}, not {agent!r}.")
+    agents = agents or (("ts-ils",) if quick else ("ts-ils", "fs-ils"))
     spec = Spec.build(
         agents=[{"agent": agent} for agent in agents],
         domains=domains or (_QUICK if quick else ()),
@@ -80,7 +85,6 @@ def lineup(
 
 
 def _show(placed: "pd.DataFrame", margin: float) -> bool:
-    from hyflex_bridge.analysis.lineup import LEAST_INSIDE, PERCENTILES, Standing, Verdict
     from hyflex_bridge.analysis.tables import objective
     from hyflex_bridge.cli.terminal import print_table
 

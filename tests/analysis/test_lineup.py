@@ -3,7 +3,7 @@ import pytest
 
 from hyflex_bridge import load_agent
 from hyflex_bridge.analysis import lineup
-from hyflex_bridge.analysis.lineup import Standing, Verdict
+from hyflex_bridge.analysis.lineup_criteria import PUBLISHED, Standing, Verdict
 
 
 @pytest.mark.parametrize(
@@ -38,10 +38,11 @@ def test_the_quick_form_is_four_runs(hyflex):
 
 
 def test_an_agent_without_published_runs_is_refused(hyflex):
-    assert "anw-hh, not 'apex'" in hyflex.refuses("lineup", "--agent", "apex", "--out", "out")
+    line = hyflex.refuses("lineup", "--agent", "apex", "--out", "out")
+    assert "'apex' is not one of 'ts-ils', 'fs-ils'" in line
 
 
-@pytest.mark.parametrize("agent", lineup.PUBLISHED)
+@pytest.mark.parametrize("agent", PUBLISHED)
 def test_each_agent_of_a_line_up_is_ours_and_has_published_runs(published, agent):
     assert load_agent(agent)
     assert len(lineup.published_runs((agent,)).query("domain == 'SAT' and instance == 3")) == 31
