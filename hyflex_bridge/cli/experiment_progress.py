@@ -48,6 +48,12 @@ def conduct(experiment: Experiment, out: Path, place: Place) -> None:
         )
 
 
+def time_left(elapsed: float, done: int, total: int, workers: int) -> timedelta:
+    """Runs of one budget end in waves, one run a worker, so the estimate counts waves."""
+    waves_done, waves = math.ceil(done / workers), math.ceil(total / workers)
+    return timedelta(seconds=round(elapsed * (waves - waves_done) / waves_done))
+
+
 def _follow(
     outcomes: Iterator[tuple[RunKey, Outcome]], total: int, workers: Workers
 ) -> tuple[int, int]:
@@ -69,9 +75,9 @@ def _follow(
             else:
                 finished += 1
             done, now = finished + failed, time.monotonic()
-            waves_done, waves = (math.ceil(runs / workers.count) for runs in (done, total))
-            left = timedelta(seconds=round((now - start) * (waves - waves_done) / waves_done))
-            detail = f"{done:,}/{total:,}, {failed:,} failed" + f", about {left} left" * bool(left)
+            detail = f"{done:,}/{total:,}, {failed:,} failed"
+            if left := time_left(now - start, done, total, workers.count):
+                detail += f", about {left} left"
             bar.update(task, completed=done, detail=detail)
             if bar.disable and now - logged > _LOG_EVERY:
                 note(detail)
