@@ -139,13 +139,15 @@ class Spec(BaseModel):
     def _from_suite(self, suite: str, domains: list[str]) -> list[tuple[str, int]]:
         if suite not in SUITES:
             raise UsageError(f"The suites are {', '.join(SUITES)}, not {suite!r}.")
-        there = [target for target in SUITES[suite] if target[0] in (domains or DOMAINS)]
-        chosen = [target for target in there if not self.instances or target[1] in self.instances]
+        chosen = [
+            (domain, instance)
+            for domain, instance in SUITES[suite]
+            if domain in (domains or DOMAINS) and instance in (self.instances or [instance])
+        ]
         covered = {part for target in chosen for part in target}
-        for wanted in (*domains, *self.instances):
-            if wanted not in covered:
-                what = wanted if isinstance(wanted, str) else f"instance {wanted} there"
-                if any(domain == wanted for domain, _ in there):
-                    what += f" {' or '.join(map(str, self.instances))}"
-                raise UsageError(f"The suite {suite} has no {what}; choose another, such as all.")
+        ids = " or ".join(map(str, self.instances))
+        missing = [f"{domain} {ids}".strip() for domain in domains if domain not in covered]
+        missing += [f"instance {i} there" for i in self.instances if i not in covered]
+        if missing:
+            raise UsageError(f"The suite {suite} has no {missing[0]}; choose another, such as all.")
         return chosen
