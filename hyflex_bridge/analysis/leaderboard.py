@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from hyflex_bridge.analysis.published import chesc_medians
+from hyflex_bridge.analysis.published import STUDY_CAVEAT, chesc_medians, from_study
 from hyflex_bridge.analysis.scoring import POINTS, medians, standings
 from hyflex_bridge.analysis.terms import CHESC_TERMS, simulation_note, terms_of
 from hyflex_bridge.catalog import SUITES, in_order
@@ -65,6 +65,8 @@ def leaderboard(
         against_2011 = None if not unlike and _in_competition(medians(runs)).size else False
     if unlike and (against_2011 or published is not None):
         notes.append(f"NOT COMPARABLE: your runs had {terms}, and the others {CHESC_TERMS}.")
+    if published is not None and from_study(published).any():
+        notes.append(STUDY_CAVEAT)
     if against_2011 is not False:
         try:
             entrants = medians(chesc_medians())

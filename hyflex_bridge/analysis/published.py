@@ -30,6 +30,11 @@ ENTRANTS = (
 _RERUNS = {"Adap-HH": "AdapHH-2015", "EPH": "EPH-2015"}
 LATER_AGENTS = ("TS-ILS", "FS-ILS", "NR-FS-ILS", *_RERUNS.values(), "AA-HH", "ANW-HH")
 
+STUDY_CAVEAT = (
+    "The published runs of 2015 look shorter than CHeSC's budget, which favours their rivals."
+)
+"""Said wherever they are ranked beside other runs. docs/timing.md has the evidence."""
+
 _COLUMNS = ["agent", "domain", "instance", "best"]
 
 
@@ -59,6 +64,11 @@ def published_runs(agents: tuple[str, ...] = LATER_AGENTS) -> pd.DataFrame:
         frames.append(_study_runs())
     runs = pd.concat(frames, ignore_index=True)
     return runs[runs["agent"].isin(wanted)].reset_index(drop=True)
+
+
+def from_study(published: pd.DataFrame) -> pd.Series:
+    """Which of some published runs are the 2015 study's. A name may have a label after it."""
+    return ~published["agent"].str.startswith("TS-ILS")
 
 
 def _study_runs() -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from hyflex_bridge.analysis.published import LATER_AGENTS, published_runs
+from hyflex_bridge.analysis.published import LATER_AGENTS, from_study, published_runs
 from hyflex_bridge.analysis.runs import read_runs
 from hyflex_bridge.analysis.terms import CHESC_TERMS, StatedTerms, terms_of
 from hyflex_bridge.errors import UsageError
@@ -22,6 +22,7 @@ class Side(NamedTuple):
     origin: str
     runs: pd.DataFrame
     terms: StatedTerms | None
+    from_study: bool = False
 
 
 def read_sides(words: Sequence[str]) -> tuple[Side, Side]:
@@ -59,7 +60,8 @@ def _side(word: str, within: dict[str, Side]) -> Side:
     # Only in this spelling, or a slip in the name of one's own ts-ils would go unnoticed.
     if word.startswith(_PUBLISHED) or word in LATER_AGENTS:
         runs = published_runs((word.removeprefix(_PUBLISHED),))
-        return Side(f"{runs['agent'].iloc[0]} (published)", "published", runs, CHESC_TERMS)
+        name = f"{runs['agent'].iloc[0]} (published)"
+        return Side(name, "published", runs, CHESC_TERMS, bool(from_study(runs).any()))
     own = f"an agent of the source ({_listed(within)}), " if within else ""
     raise UsageError(
         f"{word!r} is not {own}a folder of results, a CSV file "

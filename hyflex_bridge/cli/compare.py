@@ -25,6 +25,7 @@ def compare(words: tuple[str, ...], as_json: bool) -> None:
 
     with waiting("Comparing"):
         from hyflex_bridge.analysis import comparison
+        from hyflex_bridge.analysis.published import STUDY_CAVEAT
         from hyflex_bridge.analysis.ranks import domains_of
         from hyflex_bridge.analysis.sides import read_sides
         from hyflex_bridge.cli.captioned import print_captioned
@@ -34,6 +35,8 @@ def compare(words: tuple[str, ...], as_json: bool) -> None:
     sentence, notes = result.sentence, []
     if simulated := [side.name for side in (a, b) if side.terms and side.terms.simulated]:
         sentence += f" The clock of {' and '.join(simulated)} was simulated."
+    if a.from_study != b.from_study:
+        sentence += f" {STUDY_CAVEAT}"
     if a.terms and b.terms and a.terms.as_if_real() != b.terms.as_if_real():
         sentence += f" NOT COMPARABLE: {a.name} had {a.terms}, and {b.name} had {b.terms}."
     elif (known := a.terms or b.terms) and not (a.terms and b.terms):

@@ -164,6 +164,13 @@ def test_the_published_medians_and_points_stand_beside_ones_own(published, page,
     assert medians["AdapHH (2011)"].dropna().to_dict() == {3: 3, 4: 2, 5: 5, 10: 3, 11: 8}
 
 
+@pytest.mark.parametrize(("agent", "warned"), [("FS-ILS", True), ("TS-ILS", False)])
+def test_a_report_warns_of_the_runs_of_2015(published, runs_of, tmp_path, agent, warned):
+    runs_of({"a": [[], [], [], [1, 2]]}).to_csv(tmp_path / "runs.csv")
+    report = build_report(tmp_path / "runs.csv", (agent,))
+    assert any("2015 look shorter" in warning for warning in report.warnings) == warned
+
+
 def test_a_report_needs_no_published_files(runs_of, page, tmp_path, monkeypatch):
     monkeypatch.setenv("HYFLEX_REFERENCE_DIR", str(tmp_path))
     runs_of({"a": [[], [], [], [1, 2]], "b": [[], [], [], [3, 4]]}).to_csv(tmp_path / "runs.csv")

@@ -56,7 +56,9 @@ def test_no_argument_gives_the_official_leaderboard(hyflex, published):
 
 def test_each_agent_in_a_csv_is_a_21st_entrant_on_its_own(hyflex, published, tmp_path):
     published_runs(("ts-ils", "fs-ils")).to_csv(tmp_path / "runs.csv", sep=";", decimal=",")
-    rows = json.loads(hyflex("score", "runs.csv", "--published", "AA-HH", "--json").stdout)
+    result = hyflex("score", "runs.csv", "--published", "AA-HH", "--json")
+    assert "2015 look shorter" in result.stderr
+    rows = json.loads(result.stdout)
     totals = {row["agent"]: (row["total"], row["source"]) for row in rows}
     assert totals["TS-ILS"] == (232, "yours")
     assert totals["FS-ILS"] == (154.5, "yours")

@@ -56,6 +56,14 @@ def test_a_published_agent_is_a_side(published, word):
     assert (found["b"], found["losses"]) == ("TS-ILS (published)", 2)
 
 
+@pytest.mark.parametrize(
+    ("a", "b", "said"),
+    [("old.csv", "FS-ILS", True), ("old.csv", "TS-ILS", False), ("AA-HH", "FS-ILS", False)],
+)
+def test_an_edge_over_the_runs_of_2015_is_part_of_the_sentence(published, a, b, said):
+    assert ("2015 look shorter" in answer(a, b)["sentence"]) == said
+
+
 def test_unlike_budgets_are_part_of_the_sentence():
     assert "NOT COMPARABLE" in answer("old.csv", "short.csv")["sentence"]
 

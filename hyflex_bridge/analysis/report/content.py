@@ -13,7 +13,7 @@ from hyflex_bridge.analysis.bootstrap import RESAMPLES, point_intervals
 from hyflex_bridge.analysis.contest import Contest
 from hyflex_bridge.analysis.leaderboard import Leaderboard, leaderboard
 from hyflex_bridge.analysis.points_table import points_table
-from hyflex_bridge.analysis.published import chesc_medians, published_runs
+from hyflex_bridge.analysis.published import STUDY_CAVEAT, chesc_medians, from_study, published_runs
 from hyflex_bridge.analysis.ranks import INSTANCE, domains_of
 from hyflex_bridge.analysis.report import listings
 from hyflex_bridge.analysis.report.boxes import box_plots
@@ -107,7 +107,7 @@ def build_report(
         report.sections["Failed runs"] = _failures(source, own, report.warnings)
     credited = ["entrants"] * (entrants is not None)
     if later is not None:
-        credited += ["TS-ILS" if a.startswith("TS-ILS") else "study" for a in set(later["agent"])]
+        credited += ["study" if study else "TS-ILS" for study in set(from_study(later))]
     credits = [credit for name, credit in _CREDITS.items() if name in credited]
     report.sections["Provenance"] = [*_provenance(source, own), *credits]
     if simulation := simulation_note(own):
@@ -151,6 +151,8 @@ def _published_beside(
     here = runs.merge(own[INSTANCE].drop_duplicates())
     if absent := sorted(set(runs["agent"]) - set(here["agent"])):
         warnings.append(f"No run on these instances is published of {', '.join(absent)}.")
+    if from_study(here).any():
+        warnings.append(STUDY_CAVEAT)
     here["agent"] += " (published)"
     if taken := sorted(set(here["agent"]) & set(own["agent"])):
         raise UsageError(f"One of your agents is already named {taken[0]}; rename it.")
