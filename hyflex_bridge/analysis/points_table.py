@@ -9,17 +9,15 @@ def points_table(board: Leaderboard, intervals: dict[str, tuple[float, float]]) 
     """The entrants of 2011 have no interval, as only their medians are published."""
     domains = board.domains
     mixed = board.table["source"].nunique() > 1
+    labels = {"2011": " (2011)", "yours": " (simulated)" if board.simulated else ""}
     rows = []
     for row in board.table.to_dict("records"):
         entrant, strong = row["source"] == "2011", mixed and row["source"] == "yours"
-        label = " (2011)" * entrant + " (simulated)" * (
-            board.simulated and row["source"] == "yours"
-        )
         ends = None if entrant else intervals.get(row["agent"])
         rows.append(
             [
                 tables.number(row["rank"], "d"),
-                tables.text(row["agent"] + label, strong=strong),
+                tables.text(row["agent"] + labels.get(row["source"], ""), strong=strong),
                 tables.score(row["total"], strong=strong),
                 *map(tables.score, (ends or (None, None)) if intervals else ()),
                 *(tables.score(row[domain]) for domain in domains),

@@ -46,7 +46,7 @@ def score(
         print_table(
             ["rank", "agent", "source", *scores],
             [
-                [row["rank"], row["agent"], row["source"] + ", simulated" * ("clock" in row)]
+                [row["rank"], row["agent"], "yours, simulated" if "clock" in row else row["source"]]
                 + [f"{round(row[name], 2):g}" if name in row else "-" for name in scores]
                 for row in rows
             ],

@@ -86,7 +86,7 @@ def unsimulated(budget: "Budget", domains: Iterable[str]) -> str | None:
     real = [name for name in dict.fromkeys(domains) if budget.on(name) != budget]
     if not real:
         return None
-    where = " on the JAR" * (real == ["PS"])
+    where = " on the JAR" if real == ["PS"] else ""
     return f"{', '.join(real)} has no twin, so it runs{where} under the real clock, not simulated."
 
 

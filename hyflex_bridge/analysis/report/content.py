@@ -165,8 +165,8 @@ def _scores(board: Leaderboard, intervals: dict[str, tuple[float, float]]) -> li
         if intervals
         else ""
     )
-    lacking = (board.table["source"] != "2011").sum() > len(intervals)
-    method += "An agent with a single run on some instance has no interval." * int(lacking)
+    if (board.table["source"] != "2011").sum() > len(intervals):
+        method += "An agent with a single run on some instance has no interval."
     return [points_table(board, intervals), " ".join([*board.notes, method]).strip()]
 
 

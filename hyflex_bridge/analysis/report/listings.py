@@ -104,7 +104,8 @@ def environment_table(runs: pd.DataFrame, terms: Terms, own_domains: dict[str, s
             f"{v:g}" if isinstance(v, float) else str(v) for v in runs[column].dropna().unique()
         ]
         if any(values):
-            facts[name] = "; ".join(values[:8]) + f"; {len(values) - 8} more" * (len(values) > 8)
+            rest = [f"{len(values) - 8} more"] if len(values) > 8 else []
+            facts[name] = "; ".join(values[:8] + rest)
     rows = [[tables.text(name), tables.text(value)] for name, value in facts.items()]
     return Table("environment", "Where and how the runs were made.", ["fact", "value"], rows, 2)
 
