@@ -4,14 +4,15 @@ The second table cuts each run short, to show which budget the published runs lo
 """
 
 import argparse
+from pathlib import Path
 
 import pandas as pd
 from sheet import RESULTS
 
-from hyflex_bridge import load_results
 from hyflex_bridge.analysis.lineup import place
 from hyflex_bridge.analysis.lineup_criteria import Standing
 from hyflex_bridge.analysis.ranks import INSTANCE
+from hyflex_bridge.analysis.runs import read_runs
 
 FILE = RESULTS / "lineup.csv"
 RUN = ["clock", "agent", *INSTANCE, "run"]
@@ -21,14 +22,14 @@ EXACT = dict.fromkeys(map(str, PERCENTS), float)  # pandas' own parser may chang
 
 def rows(folder):
     """Each run's best objective at each of those percentages of its budget."""
-    runs = load_results(folder)
+    runs = read_runs(folder, curves=True)
     bests = {str(percent): runs["trace"].str[percent] for percent in PERCENTS}
     return runs[[*RUN, "chesc_limit", "steps"]].assign(**bests)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", help="whose runs are added to the file")
+    parser.add_argument("folders", nargs="*", type=Path, help="whose runs are added to the file")
     frames = [pd.read_csv(FILE, converters=EXACT)] if FILE.exists() else []
     frames += map(rows, parser.parse_args().folders)
     runs = pd.concat(frames).drop_duplicates(RUN, keep="last").sort_values(RUN)
