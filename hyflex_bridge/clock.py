@@ -32,7 +32,7 @@ class Clock(ABC):
             raise UsageError(f"A budget is a positive number, not {limit!r}.")
         self.limit = float(limit)
 
-    def prepare(self, agent: "HyperHeuristic", problem: ProblemDomain) -> None:
+    def prepare(self, agent: HyperHeuristic, problem: ProblemDomain) -> None:
         """Get ready to time this agent, or raise if this clock cannot time the domain."""
         if self.real:
             problem.engine.check_timing()

@@ -323,7 +323,8 @@ class _Check:
                 return
             heuristics = [other for other in heuristics if other != h]
         other = self.walk(abs(self.seed) ^ 1, heuristics)
-        if len(heuristics) == self.ids.count and all(map(tuple.__eq__, made, other)):
+        alike = map(tuple.__eq__, made, other, strict=False)
+        if len(heuristics) == self.ids.count and all(alike):
             self.note("ignored seed", None, "gave the same run from two seeds.", self.info.name)
 
     def walk(self, seed: int, heuristics: list[int]) -> Iterator[tuple[int | None, str]]:

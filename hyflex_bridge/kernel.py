@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import numba
 from numba.core import event
@@ -14,8 +14,6 @@ from numba.core import event
 from hyflex_bridge.cache import writable_cache_dir
 from hyflex_bridge.errors import SetupError
 from hyflex_bridge.sources import source_files
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -39,10 +37,12 @@ event.register("numba:compile", _Announcer())
 
 
 @overload
-def kernel(function: F, /) -> F: ...
+def kernel[F: Callable[..., Any]](function: F, /) -> F: ...
 @overload
-def kernel(**options: Any) -> Callable[[F], F]: ...
-def kernel(function: F | None = None, /, **options: Any) -> F | Callable[[F], F]:
+def kernel[F: Callable[..., Any]](**options: Any) -> Callable[[F], F]: ...
+def kernel[F: Callable[..., Any]](
+    function: F | None = None, /, **options: Any
+) -> F | Callable[[F], F]:
     """Compile a function with ``numba.njit``, which takes the options, and cache it.
 
     Numba's own cache misses an edit to a callee in another file, and ignores

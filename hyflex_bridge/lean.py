@@ -5,7 +5,7 @@ argument that Python passes in. For a tuple of arrays, both cost more than a sma
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -15,36 +15,34 @@ from numpy.typing import NDArray
 
 from hyflex_bridge.kernel import kernel
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 # Inside kernels. Numba's own ``int`` keeps a number's width and sign, and only an unsigned index
 # is spared the test for counting from the end.
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-def lean(function: F) -> F:
+def lean[F: Callable[..., Any]](function: F) -> F:
     """A kernel that counts no references, and so can allocate no array."""
     return kernel(_nrt=False)(function)
 
 
-def inner(function: F) -> F:
+def inner[F: Callable[..., Any]](function: F) -> F:
     """A lean kernel that only other kernels call. It compiles sooner, with no Python wrapper."""
     return kernel(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """An inner kernel so short that passing it its arrays would cost more than its work."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
     return kernel(_nrt=False, **options)(function)
 
 
-def view(function: F) -> F:
+def view[F: Callable[..., Any]](function: F) -> F:
     """An inner kernel that returns part of an array. Numba allows that only if it is pasted in."""
     return kernel(inline="always")(function)
 
 
-def specialised(function: F, *examples: object) -> F:
+def specialised[F: Callable[..., Any]](function: F, *examples: object) -> F:
     """Compile a lean kernel for arguments like these, and return its direct entry point.
 
     The entry point checks no types: every call must pass the types of the examples.

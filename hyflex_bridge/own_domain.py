@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,6 @@ from hyflex_bridge.engine import Engine
 from hyflex_bridge.errors import RunError, StateError, UsageError
 from hyflex_bridge.heuristics import Heuristics, HeuristicType
 from hyflex_bridge.seeds import checked_seed
-
-S = TypeVar("S")
-F = TypeVar("F", bound=Callable[..., Any])
 
 _LEVELS = ("intensity", "depth")
 _RESERVED = {name for name in vars(Engine) if name[0] != "_"} - {"data_files"} | {"info", "rng"}
@@ -32,34 +29,34 @@ class ObjectiveError(RunError):
 
 
 @dataclass(frozen=True, slots=True)
-class Scored(Generic[S]):
+class Scored[S]:
     """What a heuristic returns when it already knows its objective, to save an evaluation."""
 
     solution: S
     objective: float
 
 
-def mutation(method: F) -> F:
+def mutation[F: Callable[..., Any]](method: F) -> F:
     """Mark a method that changes a solution at random."""
     return _marked(method, HeuristicType.MUTATION)
 
 
-def ruin_recreate(method: F) -> F:
+def ruin_recreate[F: Callable[..., Any]](method: F) -> F:
     """Mark a method that removes part of a solution and builds it again."""
     return _marked(method, HeuristicType.RUIN_RECREATE)
 
 
-def local_search(method: F) -> F:
+def local_search[F: Callable[..., Any]](method: F) -> F:
     """Mark a method whose result is never worse than the solution that it was given."""
     return _marked(method, HeuristicType.LOCAL_SEARCH)
 
 
-def crossover(method: F) -> F:
+def crossover[F: Callable[..., Any]](method: F) -> F:
     """Mark a method that makes one solution out of two."""
     return _marked(method, HeuristicType.CROSSOVER)
 
 
-def _marked(method: F, kind: HeuristicType) -> F:
+def _marked[F: Callable[..., Any]](method: F, kind: HeuristicType) -> F:
     if not inspect.isfunction(method):
         raise UsageError(f"@{kind.name.lower()} goes directly above a method, not {method!r}.")
     vars(method)["heuristic_type"] = kind
@@ -73,7 +70,7 @@ class _Heuristic(NamedTuple):
     levels: tuple[str, ...]
 
 
-class Domain(Engine, Generic[S]):
+class Domain[S](Engine):
     """A problem domain whose solutions are any Python objects. Lower objectives are better.
 
     Define `construct`, `objective`, `load_instance` or `read_instance`, and the heuristics:

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hyflex_bridge.errors import UsageError
-
-T = TypeVar("T")
 
 
 class Params(BaseModel):
@@ -23,7 +21,7 @@ class Params(BaseModel):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     @classmethod
-    def redefault(cls, name: str, default: T) -> T:
+    def redefault[T](cls, name: str, default: T) -> T:
         """Declare a field of this class again in a subclass, with another default."""
         field = cls.model_fields[name]
         bounds = {key: value for bound in field.metadata for key, value in asdict(bound).items()}
@@ -62,7 +60,7 @@ def explain(error: ValidationError) -> str:
     return f"{'.'.join(map(str, first['loc']))}{given}: {reason}."
 
 
-def tuned(default: T, low: float, high: float, *, log: bool = False, **field: Any) -> T:
+def tuned[T](default: T, low: float, high: float, *, log: bool = False, **field: Any) -> T:
     """Declare a number with the range that the tuner searches.
 
     Other keywords go to pydantic's ``Field``: ``description``, and bounds such as ``gt`` and

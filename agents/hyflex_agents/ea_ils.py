@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from numpy.random import Generator
 
@@ -12,7 +12,6 @@ from hyflex_agents.markov_ils import MarkovIls
 from hyflex_agents.selection.roulette import Choice, reinforce, uniform
 from hyflex_bridge import Params, tuned
 
-T = TypeVar("T")
 Recipe = tuple[int, ...]
 """One or two perturbations, by their places in the list of all."""
 
@@ -23,7 +22,7 @@ _WARMINGS = (0.1, 0.2, 0.3, 0.4, 0.5)
 _KEPT_LEVELS, _KEPT_TEMPERATURES = 5, 7
 
 
-def _any(items: Sequence[T], rng: Generator) -> T:
+def _any[T](items: Sequence[T], rng: Generator) -> T:
     return items[uniform(len(items), rng)]
 
 

@@ -67,7 +67,7 @@ def main(instance: Path, solution: Path) -> None:
     """Check the SOLUTION that 'hyflex run --solution' wrote. Exit with 1 if it is infeasible."""
     try:
         schedule = json.loads(solution.read_bytes())["solution"]["text"]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise click.UsageError(f"{solution} is not from 'hyflex run --solution'.") from None
     try:
         found = violations(read(instance), str(schedule))

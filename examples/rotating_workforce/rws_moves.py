@@ -5,7 +5,7 @@ exchanges days that fall on the same weekday, so the staffing requirements alway
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -14,8 +14,8 @@ from rws_instance import OFF, Instance
 
 from hyflex_bridge.kernel import kernel
 
-Days: TypeAlias = NDArray[np.uint8]
-Numbers: TypeAlias = NDArray[np.int64]
+type Days = NDArray[np.uint8]
+type Numbers = NDArray[np.int64]
 
 _TRIES_PER_SCAN = 200
 

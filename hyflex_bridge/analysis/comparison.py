@@ -53,7 +53,7 @@ class Comparison:
         return signed_rank(np.asarray(self._advantages))
 
     @property
-    def _advantages(self) -> "pd.Series[float]":
+    def _advantages(self) -> pd.Series[float]:
         return (self.instances["effect"] - 0.5).round(12)  # so that 0.1 and 0.9 tie in size
 
     def record(self, domain: str | None = None) -> list[int]:

@@ -92,7 +92,7 @@ class Contest:
         )
 
     def ranks(self) -> Table:
-        def within(scope: str) -> "pd.Series[float]":
+        def within(scope: str) -> pd.Series[float]:
             return ranks.mean_ranks(self.medians if scope == ALL else self.medians.loc[[scope]])
 
         return self._by_scope("mean-ranks", "Mean rank of the medians. 1 is the best.", within)
@@ -110,8 +110,8 @@ class Contest:
         self,
         name: str,
         caption: str,
-        values: Callable[[str], "pd.Series[float]"],
-        best: Callable[["pd.Series[float]"], float] = min,
+        values: Callable[[str], pd.Series[float]],
+        best: Callable[[pd.Series[float]], float] = min,
         cell: Callable[..., Cell] = tables.number,
     ) -> Table:
         columns = [values(scope).round(9) for scope in self.scopes]
@@ -177,7 +177,8 @@ class Contest:
     def relative(self, baseline: str) -> Table:
         """Welch's tests of objectives relative to one agent's medians, as in section 5.4."""
         reference = self.runs.join(self.medians[baseline].rename("base"), on=ranks.INSTANCE)
-        scores = np.array(list(map(ranks.relative_score, reference["best"], reference["base"])))
+        pairs = reference["best"], reference["base"]
+        scores = np.array(list(map(ranks.relative_score, *pairs, strict=True)))
         family = (len(self.agents) - 1) * len(self.scopes)
         samples = {scope: self._split(scores, scope) for scope in self.scopes}
         rows = []

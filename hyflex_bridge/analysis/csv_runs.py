@@ -141,7 +141,7 @@ def _target(domain: str, instance: str, own: bool) -> tuple[str, int | str]:
     return name, int(whole[1])
 
 
-def _numbers(texts: "pd.Series[str]", separator: str) -> list[float]:
+def _numbers(texts: pd.Series[str], separator: str) -> list[float]:
     """Read the whole column with a decimal point, or else with a decimal comma."""
     plain = [text.translate(_SPACING) for text in texts]
     point, comma = _read(plain, ".", ","), _read(plain, ",", ".")

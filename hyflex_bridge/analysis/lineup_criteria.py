@@ -30,7 +30,7 @@ class Standing(NamedTuple):
     percentile: float
 
     @classmethod
-    def of(cls, placed: "pd.DataFrame") -> "Standing":
+    def of(cls, placed: pd.DataFrame) -> Standing:
         return cls(len(placed), int(placed["inside"].sum()), float(placed["percentile"].mean()))
 
     def verdict(self, agent: str, margin: float = 0.0) -> Verdict:

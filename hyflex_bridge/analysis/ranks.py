@@ -12,17 +12,17 @@ def domains_of(runs: pd.DataFrame) -> list[str]:
     return in_order(runs["domain"].unique())
 
 
-def run_ranks(runs: pd.DataFrame) -> "pd.Series[float]":
+def run_ranks(runs: pd.DataFrame) -> pd.Series[float]:
     """Each run's rank among all runs on its instance. The best is 1, and ties share the mean."""
     return runs.groupby(INSTANCE)["best"].rank()
 
 
-def scaled_ranks(runs: pd.DataFrame) -> "pd.Series[float]":
+def scaled_ranks(runs: pd.DataFrame) -> pd.Series[float]:
     """``(rank - 1/2) / n``, so that instances with unequal numbers of runs can be pooled."""
     return (run_ranks(runs) - 0.5) / runs.groupby(INSTANCE)["best"].transform("size")
 
 
-def mean_ranks(medians: pd.DataFrame) -> "pd.Series[float]":
+def mean_ranks(medians: pd.DataFrame) -> pd.Series[float]:
     """Each agent's rank by median, averaged over the instances."""
     return medians.rank(axis="columns").mean()
 
@@ -33,7 +33,7 @@ def best_counts(medians: pd.DataFrame) -> pd.DataFrame:
     return best.div(best.sum(axis="columns"), axis="index").groupby("domain").sum().T
 
 
-def normalised(runs: pd.DataFrame) -> "pd.Series[float]":
+def normalised(runs: pd.DataFrame) -> pd.Series[float]:
     """Each run's objective from 0, the best run on its instance, to 1, the worst."""
     by_instance = runs.groupby(INSTANCE)["best"]
     low, high = by_instance.transform("min"), by_instance.transform("max")

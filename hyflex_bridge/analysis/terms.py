@@ -30,7 +30,7 @@ class StatedTerms(NamedTuple):
     def simulated(self) -> bool:
         return self.backend == "python" and _SIMULATED in self.budget
 
-    def as_if_real(self) -> "StatedTerms":
+    def as_if_real(self) -> StatedTerms:
         """Simulated runs stand for the JAR's with the same budget, and compare with those."""
         return StatedTerms(self.budget.replace(_SIMULATED, ""), "java") if self.simulated else self
 

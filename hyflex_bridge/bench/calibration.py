@@ -35,7 +35,7 @@ class Calibration:
 def cached_calibration(workers: int) -> Calibration | None:
     try:
         return Calibration(**json.loads(_cache_file(workers).read_bytes()))
-    except (OSError, ValueError, TypeError, SetupError):  # the last, with no Java
+    except OSError, ValueError, TypeError, SetupError:  # the last, with no Java
         return None
 
 

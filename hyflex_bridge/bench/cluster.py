@@ -21,7 +21,7 @@ from filelock import FileLock, Timeout
 from hyflex_bridge.bench.calibration import cached_calibration, calibrate
 from hyflex_bridge.bench.run import Outcome, RunFailure, RunRequest
 from hyflex_bridge.bench.supervisor import supervise
-from hyflex_bridge.bench.workers import K, usable_cores
+from hyflex_bridge.bench.workers import usable_cores
 from hyflex_bridge.cache import writable_cache_dir
 from hyflex_bridge.errors import HyFlexError, SetupError, UsageError, import_extra
 
@@ -33,7 +33,7 @@ _AHEAD = 2000  # runs that the scheduler knows of at a time
 @contextmanager
 def connect(
     scheduler: str, jobs: int, slurm: Mapping[str, Any], chesc_limit: float | None
-) -> Iterator["DaskWorkers"]:
+) -> Iterator[DaskWorkers]:
     """Workers at a scheduler's address, or in this many Slurm jobs if it is ``slurm``."""
     with ExitStack() as stack:
         target = stack.enter_context(_slurm(jobs, slurm)) if scheduler == "slurm" else scheduler
@@ -85,7 +85,7 @@ class DaskWorkers:
     def count(self) -> int:
         return max(1, sum(self.client.nthreads().values()))
 
-    def outcomes(
+    def outcomes[K](
         self, jobs: Iterable[tuple[K, RunRequest]], stop: threading.Event
     ) -> Generator[tuple[K, Outcome]]:
         waiting = iter(jobs)

@@ -63,7 +63,7 @@ class Experiment:
         """Leave out the other instances."""
         self.targets = [target for target in self.targets if target in targets]
 
-    def results(self, folder: Path) -> "pd.DataFrame":
+    def results(self, folder: Path) -> pd.DataFrame:
         """This experiment's stored runs, in its order. The folder may hold others too."""
         from hyflex_bridge.bench.results import load_results
 

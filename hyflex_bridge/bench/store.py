@@ -242,7 +242,7 @@ class Store:
         with self.database:
             self._insert("failures", [*key, seed, failure.kind, *texts, _now()])
 
-    def absorb(self, other: "Store") -> tuple[int, int]:
+    def absorb(self, other: Store) -> tuple[int, int]:
         """Copy another store's runs. Return how many were new, and how many were here already."""
         terms = other.terms()
         if terms is None:

@@ -136,7 +136,7 @@ def receive(process: subprocess.Popen[bytes], messages: Connection) -> Any:
             return messages.recv()
         if not ended:
             return None
-    except (EOFError, OSError, pickle.UnpicklingError):
+    except EOFError, OSError, pickle.UnpicklingError:
         try:
             process.wait(_POLL)
         except subprocess.TimeoutExpired:

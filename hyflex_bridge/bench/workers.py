@@ -5,14 +5,12 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import joblib
 
 from hyflex_bridge.bench.run import Outcome, RunRequest
 from hyflex_bridge.bench.supervisor import supervise
-
-K = TypeVar("K")
 
 
 class Workers(Protocol):
@@ -22,7 +20,7 @@ class Workers(Protocol):
     def count(self) -> int:
         """How many runs can go on at once."""
 
-    def outcomes(
+    def outcomes[K](
         self, jobs: Iterable[tuple[K, RunRequest]], stop: threading.Event
     ) -> Generator[tuple[K, Outcome]]:
         """Start the runs in order, and give each outcome, under its job's key, as it comes.
@@ -43,7 +41,7 @@ class LocalWorkers:
         self.count = count
         self.chesc_limit = chesc_limit
 
-    def outcomes(
+    def outcomes[K](
         self, jobs: Iterable[tuple[K, RunRequest]], stop: threading.Event
     ) -> Generator[tuple[K, Outcome]]:
         waiting = iter(jobs)

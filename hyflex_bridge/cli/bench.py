@@ -125,7 +125,7 @@ def bench(
         conduct(experiment, out, place)
 
 
-def estimate(experiment: "Experiment", out: Path | None, place: Place) -> None:
+def estimate(experiment: Experiment, out: Path | None, place: Place) -> None:
     """Say what an experiment still has to run, and what that costs. It writes nothing."""
     from hyflex_bridge.bench.store import Store
 
@@ -142,7 +142,7 @@ def estimate(experiment: "Experiment", out: Path | None, place: Place) -> None:
     describe_cost(spec.budget, runs, place)
 
 
-def describe_cost(budget: "Budget", runs: Mapping[str, int], place: Place) -> None:
+def describe_cost(budget: Budget, runs: Mapping[str, int], place: Place) -> None:
     """Say what this many runs on each domain cost."""
     if budget.unit == "steps":
         click.echo("The CPU hours of a step budget depend on the agent and the instance.")

@@ -44,7 +44,7 @@ def calibrate(
         )
 
 
-def calibrated(workers: int, passes: int | None = None) -> "Calibration":
+def calibrated(workers: int, passes: int | None = None) -> Calibration:
     """The cached answer, unless `passes` asks for a new one or there is none."""
     from hyflex_bridge.bench import calibration
     from hyflex_bridge.cli.terminal import note, progress_bar

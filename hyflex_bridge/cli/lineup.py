@@ -84,7 +84,7 @@ def lineup(
         raise RunError("These runs do not line up; docs/timing.md lists the usual causes.")
 
 
-def _show(placed: "pd.DataFrame", margin: float) -> bool:
+def _show(placed: pd.DataFrame, margin: float) -> bool:
     from hyflex_bridge.analysis.tables import objective
     from hyflex_bridge.cli.terminal import print_table
 

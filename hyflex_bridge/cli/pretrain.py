@@ -48,7 +48,7 @@ def pretrain(
     domains: tuple[str, ...],
     seed: int,
     workers: int,
-    budget: "Budget | None",
+    budget: Budget | None,
     chesc_limit: float | None,
     backend: str,
     clock: str,

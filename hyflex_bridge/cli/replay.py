@@ -77,7 +77,7 @@ def replay(
         raise RunError(f"{failed:,} of {counted(len(chosen), 'run')} did not repeat.")
 
 
-def _repeat(one: "Replay", chesc_limit: float | None) -> dict[str, Any]:
+def _repeat(one: Replay, chesc_limit: float | None) -> dict[str, Any]:
     """Make the run again, with the JAR as its witness if there is a limit to time that by."""
     from dataclasses import replace
 
@@ -104,7 +104,7 @@ def _repeat(one: "Replay", chesc_limit: float | None) -> dict[str, Any]:
     return one.key._asdict() | finding | {"sentence": sentence}
 
 
-def _cause(one: "Replay", result: "RunResult") -> str:
+def _cause(one: Replay, result: RunResult) -> str:
     if one.changes:
         changes = " and ".join(one.changes)
         return f"Changed since hyflex-bridge {one.stored['version']} made it: {changes}."
@@ -118,7 +118,7 @@ def _cause(one: "Replay", result: "RunResult") -> str:
     return "An agent repeats only if it draws from self.rng and reads no clock but its own."
 
 
-def _testified(testimony: "Testimony", chesc_limit: float) -> tuple[dict[str, float], str]:
+def _testified(testimony: Testimony, chesc_limit: float) -> tuple[dict[str, float], str]:
     from hyflex_bridge.bench.budget import CHESC_SECONDS
 
     calls, seconds, charged = testimony.calls, testimony.seconds, testimony.charged

@@ -34,7 +34,7 @@ def run(
     instance: int | None,
     instance_file: str | None,
     seed: int,
-    budget: "Budget | None",
+    budget: Budget | None,
     chesc_limit: float | None,
     backend: str,
     clock: str,
@@ -106,7 +106,7 @@ def run(
             solution.write_text(json.dumps(outcome.solution) + "\n", "utf-8")
 
 
-def watch(request: "RunRequest", title: str) -> "Outcome":
+def watch(request: RunRequest, title: str) -> Outcome:
     """Make a run under a progress bar. Ctrl-C stops it."""
     from hyflex_bridge.bench.supervisor import supervise
     from hyflex_bridge.cli.terminal import note, progress_bar, stop_on_signals
@@ -116,7 +116,7 @@ def watch(request: "RunRequest", title: str) -> "Outcome":
 
         told: set[str] = set()
 
-        def show(progress: "Progress") -> None:
+        def show(progress: Progress) -> None:
             if bar.disable and progress.compiling and (news := str(progress.stage)) not in told:
                 told.add(news)
                 note(news)
@@ -130,7 +130,7 @@ def watch(request: "RunRequest", title: str) -> "Outcome":
         return supervise(request, on_progress=show, stop=stop)
 
 
-def _show(shown: dict[str, Any], result: "RunResult", as_json: bool) -> None:
+def _show(shown: dict[str, Any], result: RunResult, as_json: bool) -> None:
     from hyflex_bridge.cli.terminal import note, number, print_json
 
     if result.overran:
@@ -159,7 +159,7 @@ def _show(shown: dict[str, Any], result: "RunResult", as_json: bool) -> None:
         click.echo(f"inside heuristics  {result.heuristic_seconds:.2f} s ({share:.1%})")
 
 
-def _fail(shown: dict[str, Any], failure: "RunFailure", as_json: bool) -> None:
+def _fail(shown: dict[str, Any], failure: RunFailure, as_json: bool) -> None:
     from hyflex_bridge.cli.terminal import INTERRUPTED, note, number, print_json
 
     if failure.kind == "stopped":

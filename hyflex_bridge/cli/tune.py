@@ -47,7 +47,7 @@ def tune(file: Path | None, place: Place, out: Path | None, dry_run: bool, **fla
         _search(plan, place, out)
 
 
-def _describe(plan: "Plan", place: Place) -> None:
+def _describe(plan: Plan, place: Place) -> None:
     for name, dimension in plan.space.items():
         click.echo(f"{name}: {dimension}")
     for name, targets in plan.splits.items():
@@ -61,7 +61,7 @@ def _describe(plan: "Plan", place: Place) -> None:
     describe_cost(budget, {domain: round(share * count) for domain, count in runs.items()}, place)
 
 
-def _search(plan: "Plan", place: Place, out: Path) -> None:
+def _search(plan: Plan, place: Place, out: Path) -> None:
     from hyflex_bridge.bench.store import Store
     from hyflex_bridge.cli.terminal import INTERRUPTED, note, print_table, stop_on_signals, waiting
 

@@ -83,7 +83,7 @@ def validate(
     click.echo(f"No difference in {calls:,} calls, over {len(checks)} checks of {steps:,} steps.")
 
 
-def _report(difference: "Difference", words: list[str]) -> None:
+def _report(difference: Difference, words: list[str]) -> None:
     command = shlex.join(["hyflex", "validate", *words, "--steps", str(max(1, difference.step))])
     click.echo(f"{difference}\nTo repeat it:\n  {command}")
     if len(difference.calls) <= _LONGEST_LISTING:

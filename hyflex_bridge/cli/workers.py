@@ -23,7 +23,7 @@ class Place(NamedTuple):
     scheduler: str | None = None
     slurm: tuple[str, ...] = ()
 
-    def local_workers(self, budget: "Budget", runs: int) -> int:
+    def local_workers(self, budget: Budget, runs: int) -> int:
         """How many of these runs this machine makes at once."""
         from hyflex_bridge.bench.workers import usable_cores
 
@@ -32,8 +32,8 @@ class Place(NamedTuple):
 
     @contextmanager
     def open(
-        self, budget: "Budget", backend: str, domains: Sequence[str], runs: int
-    ) -> Iterator["Workers"]:
+        self, budget: Budget, backend: str, domains: Sequence[str], runs: int
+    ) -> Iterator[Workers]:
         """Workers for at most this many runs at a time, checked and calibrated."""
         from hyflex_bridge.bench.workers import LocalWorkers
         from hyflex_bridge.cli.calibrate import calibrated
@@ -81,7 +81,7 @@ def place_options(command: options.Command) -> options.Command:
     return with_place
 
 
-def unsimulated(budget: "Budget", domains: Iterable[str]) -> str | None:
+def unsimulated(budget: Budget, domains: Iterable[str]) -> str | None:
     """A sentence on the domains that a simulated experiment runs under the real clock."""
     real = [name for name in dict.fromkeys(domains) if budget.on(name) != budget]
     if not real:
@@ -101,7 +101,7 @@ def within_cores(workers: int) -> int:
     return min(workers, cores)
 
 
-def _check_machine(budget: "Budget", backend: str, domains: Sequence[str]) -> None:
+def _check_machine(budget: Budget, backend: str, domains: Sequence[str]) -> None:
     """Find now what would otherwise stop an experiment hours in."""
     from hyflex_bridge.catalog import DOMAINS
     from hyflex_bridge.java.jars import jar_of

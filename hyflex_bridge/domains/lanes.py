@@ -9,7 +9,7 @@ Whole-number lanes are unsigned. Nothing here can be called from plain Python bu
 import math
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -18,7 +18,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
-Lanes: TypeAlias = Any
+type Lanes = Any
 
 _CACHE_LINE = 64
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,10 +11,8 @@ from hyflex_bridge.domains.java_random import java_random
 from hyflex_bridge.engine import Engine
 from hyflex_bridge.instances.reading import read_instance
 
-S = TypeVar("S")
 
-
-class Twin(Engine, Generic[S]):
+class Twin[S](Engine):
     """An engine whose slots hold solutions of type ``S``, made on first use.
 
     Attributes

@@ -157,7 +157,7 @@ def _text(slot: int, problem: ProblemDomain) -> str:
 def _excerpts(expected: object, actual: object) -> tuple[str, str]:
     if not (isinstance(expected, str) and isinstance(actual, str)):
         return repr(expected), repr(actual)
-    alike = sum(1 for _ in takewhile(bool, map(operator.eq, expected, actual)))
+    alike = sum(1 for _ in takewhile(bool, map(operator.eq, expected, actual, strict=False)))
     start = max(0, alike - _EXCERPT // 2)
     java, python = (f"...{text[start : start + _EXCERPT]!r}..." for text in (expected, actual))
     return java, python

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, SupportsIndex, TypeVar, cast
+from typing import Any, SupportsIndex, cast
 
 import gymnasium
 import numpy as np
@@ -27,8 +27,6 @@ from hyflex_bridge.gym.walk import Accept, Rule
 from hyflex_bridge.search.features import feature_set
 from hyflex_bridge.search.scaling import CLIP
 from hyflex_bridge.search.state import Vector
-
-T = TypeVar("T")
 
 
 class HyFlexEnv(gymnasium.Env[Vector, SupportsIndex]):
@@ -144,7 +142,7 @@ class HyFlexEnv(gymnasium.Env[Vector, SupportsIndex]):
             raise StateError("The environment is closed; reset opens it again.")
         return self._episodes
 
-    def _hosted(self, call: Callable[[Episodes], T]) -> T:
+    def _hosted[T](self, call: Callable[[Episodes], T]) -> T:
         """Make a call that may need Java: here if it can run here, or else in a new process."""
         try:
             self._episodes = self._episodes or Episodes(self._settings)

@@ -4,7 +4,7 @@ import copy
 import math
 from operator import index
 from pathlib import Path
-from typing import Any, SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +20,8 @@ from hyflex_bridge.search.actions import Action, action_space
 from hyflex_bridge.search.chains import Chains
 from hyflex_bridge.search.state import Vector
 
-Info: TypeAlias = dict[str, Any]
-Transition: TypeAlias = tuple[Vector, float, bool, bool, Info]
+type Info = dict[str, Any]
+type Transition = tuple[Vector, float, bool, bool, Info]
 
 
 class Episodes:

@@ -49,7 +49,7 @@ class RemoteEpisodes:
         try:
             self._connection.send((method, args))
             result = self._connection.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             raise RunError("The process that held this environment's domain has ended.") from None
         if isinstance(result, Exception):
             raise result

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -15,7 +15,7 @@ from hyflex_bridge.errors import UsageError
 from hyflex_bridge.gym.walk import RULES, Accept, Rule
 from hyflex_bridge.search.params import ChainParams
 
-Instance: TypeAlias = int | str | os.PathLike[str]
+type Instance = int | str | os.PathLike[str]
 
 DEFAULT_STEPS = 1000
 

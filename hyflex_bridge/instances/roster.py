@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
-from typing import TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers import expat
 
@@ -17,8 +16,6 @@ from hyflex_bridge.instances.source import Source, shown
 MAX_DAYS = 1000
 MAX_IDS = 1000
 """The most employees, shift types, contracts and so on."""
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ def _tag(element: Element) -> str:
     return f"<{shown(element.tag)[1:-1]}>"
 
 
-def _by_path(table: Mapping[str, T], path: tuple[str, ...]) -> T | None:
+def _by_path[T](table: Mapping[str, T], path: tuple[str, ...]) -> T | None:
     """The entry for the longest end of the path."""
     for start in range(len(path)):
         if (key := "/".join(path[start:])) in table:

@@ -76,14 +76,14 @@ class Source:
             raise self.error(f"expected {what}, not {shown(text)}")
         return match
 
-    def header(self, what: str, widths: Sequence[int], label: str = "") -> "Numbers":
+    def header(self, what: str, widths: Sequence[int], label: str = "") -> Numbers:
         """Read a line of one of several counts of numbers, after a label given as a pattern."""
         match = self.line(what, rf"{label}(.*)")
         if _NOT_A_NUMBER.search(match[1]) or len(match[1].split()) not in widths:
             raise self.error(f"expected {what}, not {shown(match[0])}")
         return self._numbers(self.last + match.start(1), self.at)
 
-    def numbers(self, end: int | None = None) -> "Numbers":
+    def numbers(self, end: int | None = None) -> Numbers:
         """Read all the numbers up to an offset, by default to the end."""
         start, self.at = self.at, self.end if end is None else end
         # The first search is several times as fast, and settles files of whole numbers.
@@ -115,7 +115,7 @@ class Source:
         self.at, self.end = [*starts, self.end][chosen : chosen + 2]
         self.last = self.at
 
-    def _numbers(self, start: int, end: int) -> "Numbers":
+    def _numbers(self, start: int, end: int) -> Numbers:
         blank = not _WORD.search(self.text, start, end)  # NumPy reads white space alone as -1
         values = np.zeros(0) if blank else np.fromstring(self.text[start:end], sep=" ")
         return Numbers(self, start, end, values, range(len(values)))
@@ -140,7 +140,7 @@ class Numbers:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, part: slice) -> "Numbers":
+    def __getitem__(self, part: slice) -> Numbers:
         return Numbers(self.source, self.start, self.end, self.values[part], self.places[part])
 
     def error(self, index: int, problem: str) -> UsageError:
@@ -172,7 +172,7 @@ class Numbers:
                 f"the header calls for {count} {what}, but there are {len(self) // width}",
             )
 
-    def columns(self, width: int, what: str) -> list["Numbers"]:
+    def columns(self, width: int, what: str) -> list[Numbers]:
         """The columns, where each line holds ``width`` numbers."""
         self.check_rows(width, what)
         return [self[column::width] for column in range(width)]

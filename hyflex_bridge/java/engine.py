@@ -65,7 +65,7 @@ class _Forked:
         check_not_forked()
 
 
-_engines: "weakref.WeakSet[JavaEngine]" = weakref.WeakSet()
+_engines: weakref.WeakSet[JavaEngine] = weakref.WeakSet()
 
 
 def _disarm() -> None:

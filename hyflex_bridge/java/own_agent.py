@@ -17,7 +17,7 @@ from hyflex_bridge.java.reflection import field
 _POLL = 0.1
 
 
-def java_agent(jar: Path, name: str) -> type["JavaAgent"]:
+def java_agent(jar: Path, name: str) -> type[JavaAgent]:
     java_class = load_subclass(jar, name, "HyperHeuristic")
     if not (constructor(java_class, 1) or constructor(java_class, 2)):
         raise UsageError(

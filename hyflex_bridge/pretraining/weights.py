@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from pydantic import BaseModel, JsonValue
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.replacing import replacing
 
-Weights: TypeAlias = dict[str, NDArray[Any]]
+type Weights = dict[str, NDArray[Any]]
 
 VERSION = 1
 MAX_BYTES = 2**30

@@ -1,7 +1,7 @@
 """The record of one line of search, and the features that describe it."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from hyflex_bridge.search.actions import KINDS, LOCAL_SEARCH
 from hyflex_bridge.search.features import FEATURES
 from hyflex_bridge.search.params import MAX_HORIZON
 
-Record: TypeAlias = Any
+type Record = Any
 """An element of a structured array, as a kernel sees it."""
 
-Vector: TypeAlias = NDArray[np.float32]
+type Vector = NDArray[np.float32]
 
 ANY_KIND = KINDS
 _HUGE = 1e150

@@ -29,7 +29,7 @@ class SimulatedClock(Clock):
             raise UsageError(f"A step's cost is a number of microseconds, not {step_cost!r}.")
         self.step_cost: float | None = step_cost
 
-    def prepare(self, agent: "HyperHeuristic", problem: ProblemDomain) -> None:
+    def prepare(self, agent: HyperHeuristic, problem: ProblemDomain) -> None:
         from hyflex_bridge.simulation.step_cost import step_cost_here
 
         domain = twin_of(problem).info

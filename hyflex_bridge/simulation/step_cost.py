@@ -54,7 +54,7 @@ def keep(kind: type[HyperHeuristic], params: Params, cost: float) -> float:
 def _cached(file: Path) -> float | None:
     try:
         return float(file.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
 
 

@@ -79,7 +79,7 @@ class Proposer:
             for _ in range(count):
                 info = self._smac.ask()
                 proposals.append(Proposal(self._values(info.config), info.instance, info))
-        except (StopIteration, exceptions.ConfigurationSpaceExhaustedException):
+        except StopIteration, exceptions.ConfigurationSpaceExhaustedException:
             pass
         return proposals
 

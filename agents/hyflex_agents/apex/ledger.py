@@ -30,7 +30,7 @@ class Account:
     tries: int = 0
     close: int = 0
 
-    def add(self, other: "Account") -> None:
+    def add(self, other: Account) -> None:
         self.spent += other.spent
         self.turns += other.turns
         self.records += other.records

@@ -1,15 +1,13 @@
 """Choosing the heuristics of a turn, and their intensity and depth."""
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from numpy.random import Generator
 
 from hyflex_agents.apex.ledger import Account, Ledger
 from hyflex_agents.apex.params import ApexParams
 from hyflex_bridge.heuristics import DEFAULT_LEVEL, Heuristics
-
-T = TypeVar("T")
 
 INTENSITIES = (0.005, 0.025, 0.07, 0.15, 0.3, 0.55, 0.95)
 DEPTHS = (0.05, 0.15, 0.45, 0.95)
@@ -76,7 +74,7 @@ class Planner:
             depth = self._choose(("depth", heuristic), self._depths)
         return Step(heuristic, intensity, depth)
 
-    def _choose(self, question: Hashable, options: Sequence[T], sharpness: int = 2) -> T:
+    def _choose[T](self, question: Hashable, options: Sequence[T], sharpness: int = 2) -> T:
         if (ledger := self._ledgers.get(question)) is None:
             ledger = self._ledgers[question] = Ledger(len(options), sharpness * self._params.focus)
         option = ledger.select(self._rng)

@@ -79,7 +79,7 @@ class DynamicSet(HeuristicSet):
         return [int(max(speeds) / speed) if speed else 1 for speed in speeds]
 
     def end_phase(self, left: float) -> None:
-        self._phase = list(map(Record.since, self.records, self._before))
+        self._phase = list(map(Record.since, self.records, self._before, strict=True))
         self._before = [replace(record) for record in self.records]
         slowness, on_trial = self.slowness(), self._returned
         weak = self._weak(left)

@@ -35,8 +35,8 @@ class Record:
         else:
             self.lost -= gain
 
-    def since(self, earlier: "Record") -> "Record":
-        return Record(*map(sub, astuple(self), astuple(earlier)))
+    def since(self, earlier: Record) -> Record:
+        return Record(*map(sub, astuple(self), astuple(earlier), strict=True))
 
     @property
     def time(self) -> float:

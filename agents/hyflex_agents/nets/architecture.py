@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from hyflex_bridge.search.state import Vector
 
 Activation = Literal["tanh", "relu"]
-Matrix: TypeAlias = NDArray[np.float32]
-Tensor: TypeAlias = Any
+type Matrix = NDArray[np.float32]
+type Tensor = Any
 
 
 class Architecture(ABC):

@@ -44,5 +44,5 @@ class Network(ABC):
         """Take one Adam step down the gradient, and clear the gradient."""
 
     @abstractmethod
-    def copy(self) -> "Network":
+    def copy(self) -> Network:
         """A network with the same weights and a new optimiser."""

@@ -81,7 +81,7 @@ class QTable:
     def _expectation(self, values: list[float]) -> float:
         if self._softmax:
             odds = _odds(values)
-            followed = math.fsum(map(float.__mul__, odds, values)) / math.fsum(odds)
+            followed = math.fsum(map(float.__mul__, odds, values, strict=True)) / math.fsum(odds)
         else:
             followed = max(values)
         return self.epsilon * math.fsum(values) / len(values) + (1 - self.epsilon) * followed

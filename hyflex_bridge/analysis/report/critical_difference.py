@@ -19,7 +19,7 @@ def cliques(ranks: Sequence[float], distance: float) -> list[tuple[int, int]]:
     return found
 
 
-def critical_difference(ranks: "pd.Series[float]", distance: float, legend: Legend) -> Figure:
+def critical_difference(ranks: pd.Series[float], distance: float, legend: Legend) -> Figure:
     """`ranks` are the agents' mean ranks, the best first."""
     count, left = len(ranks), math.ceil(len(ranks) / 2)
     groups = cliques(list(ranks), distance)

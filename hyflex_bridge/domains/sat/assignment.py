@@ -23,7 +23,7 @@ class Lists(NamedTuple):
     items: Indices
 
     @classmethod
-    def of(cls, lists: list[list[int]]) -> "Lists":
+    def of(cls, lists: list[list[int]]) -> Lists:
         items = np.array([item for row in lists for item in row], dtype=np.uint32)
         return cls(np.cumsum([0, *map(len, lists)], dtype=np.uint32), items)
 

@@ -56,7 +56,7 @@ class Instance:
             raise UsageError(f"Clause {empty[0] + 1} is empty; each needs at least 1 literal.")
 
     @classmethod
-    def of(cls, variables: int, clauses: list[list[int]]) -> "Instance":
+    def of(cls, variables: int, clauses: list[list[int]]) -> Instance:
         literals = np.array([literal for clause in clauses for literal in clause], dtype=np.int64)
         return cls(variables, literals, np.cumsum([0, *map(len, clauses)], dtype=np.int64))
 

@@ -71,7 +71,7 @@ class Reading(NamedTuple):
     places: int
 
     @classmethod
-    def of(cls, instance: Instance) -> "Reading":
+    def of(cls, instance: Instance) -> Reading:
         literals, starts = instance.literals, instance.starts
         lengths = np.diff(starts)
         before = np.arange(len(literals)) - np.repeat(starts[:-1], lengths)
@@ -117,7 +117,7 @@ class Tally(NamedTuple):
     learnt: NDArray[np.float64]
 
     @classmethod
-    def of(cls, instance: Instance, work: Work) -> "Tally":
+    def of(cls, instance: Instance, work: Work) -> Tally:
         return cls(work, np.zeros(instance.variables, np.int32), np.zeros(3))
 
 
