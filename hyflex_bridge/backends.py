@@ -12,6 +12,8 @@ from hyflex_bridge.engine import Engine
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.references import absolute, in_jar, load_class
 from hyflex_bridge.seeds import checked_seed
+lazy from hyflex_bridge.java.engine import java_engine
+lazy from hyflex_bridge.java.own_domain import java_domain
 
 BACKENDS = ("java", "python")
 
@@ -70,8 +72,6 @@ class FoundDomain:
         if self.own or backend == "python":
             make: Callable[..., Engine] = self.own or resolve_name(TWINS[self.info.name])
             return make(seed)
-        from hyflex_bridge.java.engine import java_engine
-
         return java_engine(self.info, seed)
 
 
@@ -100,8 +100,6 @@ def find_domain(name: str | type[Engine]) -> FoundDomain:
         return _own(name, f"{name.__module__}:{name.__qualname__}")
     if isinstance(name, str) and ":" in name:
         if jar := in_jar(name):
-            from hyflex_bridge.java.own_domain import java_domain
-
             return _own(java_domain(*jar), absolute(name))
         return _own(load_class(name), absolute(name))
     try:

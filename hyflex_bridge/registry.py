@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.hyper_heuristic import HyperHeuristic
 from hyflex_bridge.references import in_jar, load_class
+lazy from hyflex_bridge.java.own_agent import java_agent
 
 
 def registered_agents() -> dict[str, EntryPoint]:
@@ -17,8 +18,6 @@ def registered_agents() -> dict[str, EntryPoint]:
 def load_agent(reference: str) -> type[HyperHeuristic]:
     """The class of an agent. An error in the agent's own code is raised as it is."""
     if jar := in_jar(reference):
-        from hyflex_bridge.java.own_agent import java_agent
-
         return java_agent(*jar)
     found = load_class(reference) if ":" in reference else _registered(reference).load()
     if not (isinstance(found, type) and issubclass(found, HyperHeuristic)):

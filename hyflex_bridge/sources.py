@@ -5,11 +5,13 @@ import sys
 import sysconfig
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 _OURS = ("hyflex_bridge", "hyflex_agents")
 _IMPORT = re.compile(
-    r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[^\n#;]+)", re.MULTILINE
+    r"^[ \t]*(?:lazy[ \t]+)?(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[^\n#;]+)",
+    re.MULTILINE,
 )
 
 
@@ -44,8 +46,8 @@ def _imported(path: Path, root: Path, only: str | None) -> tuple[Path, ...]:
         for parts in [stem, *(stem + member.split(".") for member in members)]:
             if level:
                 base = path.parents[level - 1]
-            elif parts and parts[0] in _OURS and parts[0] in sys.modules:
-                base = Path(sys.modules[parts[0]].__path__[0]).resolve().parent
+            elif parts and parts[0] in _OURS:
+                base = Path(import_module(parts[0]).__path__[0]).resolve().parent
             elif parts and only in (None, parts[0]):
                 base = root
             else:

@@ -1,10 +1,9 @@
-"""Which agents a line-up takes, and when it is passed. ``hyflex --help`` imports it: no pandas."""
+"""Which agents a line-up takes, and when it is passed. ``hyflex --help`` imports it."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
 STUDY = ("fs-ils", "nr-fs-ils", "adaphh", "aa-hh", "anw-hh")
 """From the 2015 study, whose runs look shorter than CHeSC's, so that a sound machine beats them."""

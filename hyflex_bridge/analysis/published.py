@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import quote
 
 import pandas as pd
+lazy import pooch
 
 from hyflex_bridge.cache import cache_dir, writable_cache_dir
 from hyflex_bridge.catalog import SUITES, domain_info
@@ -110,8 +111,6 @@ def _hash(path: Path) -> str | None:
 
 
 def _download(source: str, names: list[str]) -> None:
-    import pooch
-
     print(f"Fetching the published results ({source}, once)...", file=sys.stderr)
     pooch.get_logger().setLevel(logging.WARNING)
     folder = writable_cache_dir("published", source)

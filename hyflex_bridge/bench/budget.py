@@ -7,6 +7,7 @@ from typing import Literal, Self
 from hyflex_bridge.backends import TWINS
 from hyflex_bridge.clock import Clock, CpuClock, StepClock
 from hyflex_bridge.errors import UsageError
+lazy from hyflex_bridge.simulation.clock import SimulatedClock
 
 Unit = Literal["seconds", "reference_seconds", "steps"]
 
@@ -90,8 +91,6 @@ class Budget:
 
     def clock(self, chesc_limit: float | None = None, step_cost: float | None = None) -> Clock:
         if self.simulated:
-            from hyflex_bridge.simulation.clock import SimulatedClock
-
             return SimulatedClock(1000 * self.amount, step_cost)
         return CpuClock(1000 * self.seconds(chesc_limit)) if self.timed else StepClock(self.amount)
 

@@ -32,6 +32,8 @@ from hyflex_bridge.registry import load_agent
 from hyflex_bridge.simulation import step_cost, trial
 from hyflex_bridge.simulation.witness import Witness
 from hyflex_bridge.trace import Trace
+lazy from hyflex_bridge.domains.solutions import SolutionKeeper
+lazy from hyflex_bridge.search.step_log import log_steps
 
 HEARTBEAT = 0.1
 
@@ -103,8 +105,6 @@ class Run:
         if request.profile:
             self.problem.timer = time.thread_time
         if request.keep_solution:
-            from hyflex_bridge.domains.solutions import SolutionKeeper
-
             self.keeper = SolutionKeeper(self.problem, agent, request.instance)
         agent.setClock(self._trial or request.budget.clock(request.chesc_limit, request.step_cost))
         if request.witnessed:
@@ -127,8 +127,6 @@ class Run:
     def _step_log(self, agent: HyperHeuristic) -> AbstractContextManager[object]:
         if self.request.step_log is None:
             return nullcontext()
-        from hyflex_bridge.search.step_log import log_steps
-
         return log_steps(agent, self.problem, self.request.step_log)
 
     def _result(self, trace: Trace, *, overran: bool) -> Outcome | StepCost:

@@ -7,7 +7,8 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from hyflex_bridge.bench.entrant import Entrant
 from hyflex_bridge.bench.run import Outcome, RunRequest, RunResult
@@ -18,9 +19,7 @@ from hyflex_bridge.code_hash import code_hash
 from hyflex_bridge.errors import SetupError, UsageError
 from hyflex_bridge.seeds import run_seed
 from hyflex_bridge.simulation.prices import cost_model
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from hyflex_bridge.bench.results import load_results
 
 MAX_EXPERIMENT = 5_000_000
 
@@ -65,8 +64,6 @@ class Experiment:
 
     def results(self, folder: Path) -> pd.DataFrame:
         """This experiment's stored runs, in its order. The folder may hold others too."""
-        from hyflex_bridge.bench.results import load_results
-
         runs = load_results(folder, curves=False)
         stored = zip(
             runs["agent"], runs["domain"], map(str, runs["instance"]), runs["run"], strict=True

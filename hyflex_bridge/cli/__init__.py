@@ -1,1 +1,1 @@
-"""The ``hyflex`` command: one thin module a subcommand. Each imports its work when it runs."""
+"""The ``hyflex`` command: one thin module a subcommand. Each imports its work lazily."""

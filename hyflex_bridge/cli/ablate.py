@@ -9,6 +9,11 @@ from hyflex_bridge.cli import options
 from hyflex_bridge.cli.bench import estimate
 from hyflex_bridge.cli.study import study_options
 from hyflex_bridge.cli.workers import Place
+lazy from hyflex_bridge.bench.experiment import Experiment
+lazy from hyflex_bridge.cli.captioned import print_captioned
+lazy from hyflex_bridge.cli.experiment_progress import conduct
+lazy from hyflex_bridge.cli.terminal import waiting
+lazy from hyflex_bridge.tuning.ablation import AblationSpec, findings
 
 
 @click.command(cls=options.ListingCommand)
@@ -22,14 +27,7 @@ def ablate(file: Path | None, place: Place, out: Path | None, dry_run: bool, **f
     The feature groups are Ti, Va, He, Ep and Ho, and --set features=raw chooses the set to start
     from. By default it runs on every instance that was not in the competition.
     """
-    from hyflex_bridge.cli.terminal import waiting
-
     with waiting("Planning"):
-        from hyflex_bridge.bench.experiment import Experiment
-        from hyflex_bridge.cli.captioned import print_captioned
-        from hyflex_bridge.cli.experiment_progress import conduct
-        from hyflex_bridge.tuning.ablation import AblationSpec, findings
-
         experiment = Experiment(AblationSpec.build(file, **flags).expanded())
     if dry_run or out is None:
         click.echo(f"Variants: {', '.join(entrant.name for entrant in experiment.entrants)}.")

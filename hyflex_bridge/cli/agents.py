@@ -1,11 +1,14 @@
 """``hyflex agents``"""
 
+import inspect
 from typing import Any
 
 import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.errors import users_code
+lazy from hyflex_bridge.cli.terminal import print_json, print_table, waiting
+lazy from hyflex_bridge.registry import load_agent, registered_agents
 
 
 @click.command()
@@ -13,11 +16,6 @@ from hyflex_bridge.errors import users_code
 @options.json_option
 def agents(agent: str | None, as_json: bool) -> None:
     """List the agents, or show one's parameters."""
-    import inspect
-
-    from hyflex_bridge.cli.terminal import print_json, print_table, waiting
-    from hyflex_bridge.registry import load_agent, registered_agents
-
     with users_code(str(agent)), waiting("Loading"):
         described = [_describe(agent)] if agent else list(map(_listed, registered_agents()))
     if as_json:
@@ -36,8 +34,6 @@ def agents(agent: str | None, as_json: bool) -> None:
 
 
 def _describe(name: str) -> dict[str, Any]:
-    from hyflex_bridge.registry import load_agent
-
     agent = load_agent(name)
     return {
         "name": name,

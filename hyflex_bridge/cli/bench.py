@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,10 +13,13 @@ from hyflex_bridge.cli import options
 from hyflex_bridge.cli.workers import Place, place_options, unsimulated
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.wording import counted
-
-if TYPE_CHECKING:
-    from hyflex_bridge.bench.budget import Budget
-    from hyflex_bridge.bench.experiment import Experiment
+lazy from hyflex_bridge.bench.budget import CHESC_SECONDS, Budget
+lazy from hyflex_bridge.bench.calibration import cached_calibration
+lazy from hyflex_bridge.bench.experiment import Experiment
+lazy from hyflex_bridge.bench.spec import Spec
+lazy from hyflex_bridge.bench.store import Store
+lazy from hyflex_bridge.cli.experiment_progress import conduct
+lazy from hyflex_bridge.cli.terminal import waiting
 
 _SIMULATED_SHARE = 1 / 25
 """Of the JAR's time, with start-up: a round figure from docs/simulation.md."""
@@ -102,11 +105,6 @@ def bench(
 
     The default is the CHeSC protocol: 31 runs of 600 reference seconds on each of 30 instances.
     """
-    from hyflex_bridge.bench.experiment import Experiment
-    from hyflex_bridge.bench.spec import Spec
-    from hyflex_bridge.cli.experiment_progress import conduct
-    from hyflex_bridge.cli.terminal import waiting
-
     if names and len(names) != len(agents):
         raise UsageError(f"Give one --name for each --agent: {len(agents)}, not {len(names)}.")
     if params and not agents:
@@ -127,8 +125,6 @@ def bench(
 
 def estimate(experiment: Experiment, out: Path | None, place: Place) -> None:
     """Say what an experiment still has to run, and what that costs. It writes nothing."""
-    from hyflex_bridge.bench.store import Store
-
     runs = Counter(key.domain for key in experiment.keys())  # noqa: SIM118
     total, spec = runs.total(), experiment.spec
     if out and Store.exists(out):
@@ -163,9 +159,6 @@ def describe_cost(budget: Budget, runs: Mapping[str, int], place: Place) -> None
 
 
 def _known_limit(place: Place, workers: int) -> tuple[float, str]:
-    from hyflex_bridge.bench.budget import CHESC_SECONDS
-    from hyflex_bridge.bench.calibration import cached_calibration
-
     if place.chesc_limit:
         return place.chesc_limit, ""
     if not place.scheduler and (known := cached_calibration(workers) or cached_calibration(1)):

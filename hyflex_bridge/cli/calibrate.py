@@ -1,13 +1,11 @@
 """``hyflex calibrate``"""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from hyflex_bridge.cli import options
-
-if TYPE_CHECKING:
-    from hyflex_bridge.bench.calibration import Calibration
+lazy from hyflex_bridge.bench import calibration
+lazy from hyflex_bridge.cli.terminal import note, print_json, progress_bar
+lazy from hyflex_bridge.cli.workers import within_cores
 
 
 @click.command()
@@ -22,15 +20,11 @@ def calibrate(
     workers: int, passes: int | None, fresh: bool, chesc_limit: float | None, as_json: bool
 ) -> None:
     """Measure this machine's 600 reference seconds."""
-    from hyflex_bridge.bench.calibration import PASSES, Calibration
-    from hyflex_bridge.cli.terminal import print_json
-    from hyflex_bridge.cli.workers import within_cores
-
     workers = within_cores(workers)
     if chesc_limit:
-        result = Calibration([chesc_limit], workers)
+        result = calibration.Calibration([chesc_limit], workers)
     else:
-        result = calibrated(workers, passes or (PASSES if fresh else None))
+        result = calibrated(workers, passes or (calibration.PASSES if fresh else None))
     if as_json:
         print_json(
             {"limit_seconds": result.limit_seconds, "passes": result.passes, "workers": workers}
@@ -44,11 +38,8 @@ def calibrate(
         )
 
 
-def calibrated(workers: int, passes: int | None = None) -> Calibration:
+def calibrated(workers: int, passes: int | None = None) -> calibration.Calibration:
     """The cached answer, unless `passes` asks for a new one or there is none."""
-    from hyflex_bridge.bench import calibration
-    from hyflex_bridge.cli.terminal import note, progress_bar
-
     if passes is None and (cached := calibration.cached_calibration(workers)):
         return cached
     note("Calibrating this machine, once; keep it otherwise idle for a minute or two.")

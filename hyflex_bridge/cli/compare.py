@@ -4,6 +4,12 @@ import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.wording import counted
+lazy from hyflex_bridge.analysis import comparison
+lazy from hyflex_bridge.analysis.published import STUDY_CAVEAT
+lazy from hyflex_bridge.analysis.ranks import domains_of
+lazy from hyflex_bridge.analysis.sides import read_sides
+lazy from hyflex_bridge.cli.captioned import print_captioned
+lazy from hyflex_bridge.cli.terminal import note, print_json, waiting
 
 
 @click.command()
@@ -21,15 +27,7 @@ def compare(words: tuple[str, ...], as_json: bool) -> None:
       hyflex compare new old:fs-ils           two folders
       hyflex compare runs.csv:mine TS-ILS     against published runs
     """
-    from hyflex_bridge.cli.terminal import note, print_json, waiting
-
     with waiting("Comparing"):
-        from hyflex_bridge.analysis import comparison
-        from hyflex_bridge.analysis.published import STUDY_CAVEAT
-        from hyflex_bridge.analysis.ranks import domains_of
-        from hyflex_bridge.analysis.sides import read_sides
-        from hyflex_bridge.cli.captioned import print_captioned
-
         a, b = read_sides(words)
         result = comparison.compare(a.runs, b.runs, (a.name, b.name))
     sentence, notes = result.sentence, []

@@ -3,6 +3,11 @@
 import click
 
 from hyflex_bridge.errors import HyFlexError, SetupError
+lazy from hyflex_bridge.backends import load_domain
+lazy from hyflex_bridge.cache import writable_cache_dir
+lazy from hyflex_bridge.catalog import DOMAINS
+lazy from hyflex_bridge.java.jars import jar_of
+lazy from hyflex_bridge.java.runtime import find_runtime
 
 
 @click.command()
@@ -22,29 +27,20 @@ def doctor() -> None:
 
 
 def _cache() -> str:
-    from hyflex_bridge.cache import writable_cache_dir
-
     return str(writable_cache_dir())
 
 
 def _jars() -> str:
-    from hyflex_bridge.catalog import DOMAINS
-    from hyflex_bridge.java.jars import jar_of
-
     jars = {jar_of(info) for info in DOMAINS.values()}
     return f"{len(jars)} in {jars.pop().parent}, with the official hashes"
 
 
 def _java() -> str:
-    from hyflex_bridge.java.runtime import find_runtime
-
     runtime = find_runtime()
     return f"{runtime.version} at {runtime.home}"
 
 
 def _biased_locking() -> str:
-    from hyflex_bridge.backends import load_domain
-
     try:
         load_domain("BP").engine.check_timing()
     except ImportError as error:

@@ -1,9 +1,14 @@
 """``hyflex domains``"""
 
+from dataclasses import asdict
+
 import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.errors import users_code
+lazy from hyflex_bridge.backends import TWINS, find_domain, registered_domains
+lazy from hyflex_bridge.catalog import DOMAINS
+lazy from hyflex_bridge.cli.terminal import print_json, print_table
 
 _KINDS = ("mutation", "ruin_recreate", "local_search", "crossover")
 
@@ -12,12 +17,6 @@ _KINDS = ("mutation", "ruin_recreate", "local_search", "crossover")
 @options.json_option
 def domains(as_json: bool) -> None:
     """List the domains, their instances and their heuristics."""
-    from dataclasses import asdict
-
-    from hyflex_bridge.backends import TWINS, find_domain, registered_domains
-    from hyflex_bridge.catalog import DOMAINS
-    from hyflex_bridge.cli.terminal import print_json, print_table
-
     with users_code("A registered domain"):
         infos = [find_domain(name).info for name in (*DOMAINS, *registered_domains())]
     if as_json:

@@ -1,8 +1,20 @@
 """``hyflex export``"""
 
+import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
+
+lazy from hyflex_bridge.bench.export import (
+    COLUMNS,
+    FAILURE_COLUMNS,
+    failure_rows,
+    run_rows,
+    write_csv,
+)
+lazy from hyflex_bridge.bench.store import Store
+lazy from hyflex_bridge.cli.terminal import waiting
 
 
 @click.command()
@@ -10,13 +22,6 @@ import click
 @click.option("--failures", is_flag=True, help="List the failed attempts, not the results.")
 def export(folder: Path, failures: bool) -> None:
     """Print an experiment's runs as CSV, with their provenance."""
-    import sys
-    from contextlib import nullcontext
-
-    from hyflex_bridge.bench import export
-    from hyflex_bridge.bench.store import Store
-    from hyflex_bridge.cli.terminal import waiting
-
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     # On a terminal the rows themselves show progress.
     with (
@@ -24,6 +29,6 @@ def export(folder: Path, failures: bool) -> None:
         nullcontext() if sys.stdout.isatty() else waiting("Exporting"),
     ):
         if failures:
-            export.write_csv(sys.stdout, export.FAILURE_COLUMNS, export.failure_rows(store))
+            write_csv(sys.stdout, FAILURE_COLUMNS, failure_rows(store))
         else:
-            export.write_csv(sys.stdout, export.COLUMNS, export.run_rows(store))
+            write_csv(sys.stdout, COLUMNS, run_rows(store))

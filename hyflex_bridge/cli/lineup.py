@@ -1,9 +1,9 @@
 """``hyflex lineup``"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+lazy import pandas as pd
 
 from hyflex_bridge.analysis.lineup_criteria import (
     LEAST_INSIDE,
@@ -15,9 +15,15 @@ from hyflex_bridge.analysis.lineup_criteria import (
 from hyflex_bridge.cli import options
 from hyflex_bridge.cli.workers import Place, place_options
 from hyflex_bridge.errors import RunError
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from hyflex_bridge.analysis import lineup as lining_up
+lazy from hyflex_bridge.analysis.published import published_runs
+lazy from hyflex_bridge.analysis.tables import objective
+lazy from hyflex_bridge.bench.experiment import Experiment
+lazy from hyflex_bridge.bench.spec import Spec
+lazy from hyflex_bridge.bench.workloads import WORKLOADS
+lazy from hyflex_bridge.cli.bench import estimate
+lazy from hyflex_bridge.cli.experiment_progress import conduct
+lazy from hyflex_bridge.cli.terminal import print_table
 
 _QUICK = ("SAT", "BP", "FS", "TSP")
 """The quick form takes the instance that the calibration uses in each of these."""
@@ -55,14 +61,6 @@ def lineup(
     It makes full CHeSC runs of agents whose own runs are published, and exits with 1 if ours do
     not look like those. The same command resumes.
     """
-    from hyflex_bridge.analysis import lineup as lining_up
-    from hyflex_bridge.analysis.published import published_runs
-    from hyflex_bridge.bench.experiment import Experiment
-    from hyflex_bridge.bench.spec import Spec
-    from hyflex_bridge.bench.workloads import WORKLOADS
-    from hyflex_bridge.cli.bench import estimate
-    from hyflex_bridge.cli.experiment_progress import conduct
-
     agents = agents or (("ts-ils",) if quick else ("ts-ils", "fs-ils"))
     spec = Spec.build(
         agents=[{"agent": agent} for agent in agents],
@@ -85,9 +83,6 @@ def lineup(
 
 
 def _show(placed: pd.DataFrame, margin: float) -> bool:
-    from hyflex_bridge.analysis.tables import objective
-    from hyflex_bridge.cli.terminal import print_table
-
     print_table(
         ["agent", "domain", "instance", "ours", "published from", "to", "percentile"],
         [

@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from hyflex_bridge.cli import options
+lazy from hyflex_bridge.bench.store import Store
+lazy from hyflex_bridge.cli.terminal import note, waiting
 
 
 @click.command()
@@ -12,9 +14,6 @@ from hyflex_bridge.cli import options
 @options.out_option(required=True)
 def merge(folders: tuple[Path, ...], out: Path) -> None:
     """Copy the runs of several folders, such as shards, into one."""
-    from hyflex_bridge.bench.store import Store
-    from hyflex_bridge.cli.terminal import note, waiting
-
     added = repeated = 0
     for folder in folders:  # a mistyped one is found before anything is written
         with Store.reading(folder):

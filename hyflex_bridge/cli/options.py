@@ -7,6 +7,9 @@ from typing import Any
 
 import click
 
+lazy from hyflex_bridge.bench.budget import Budget
+lazy from hyflex_bridge.settings import parse_setting, read_settings
+
 Command = Callable[..., Any]
 
 AGENT_HELP = "A name from 'hyflex agents', file.py:Class, module:Class or file.jar:Class."
@@ -96,8 +99,6 @@ def budget_options(command: Command) -> Command:
     def with_budget(
         seconds: float | None, reference_seconds: float | None, steps: int | None, **others: Any
     ) -> Any:
-        from hyflex_bridge.bench.budget import Budget
-
         return command(budget=Budget.one_of(seconds, reference_seconds, steps), **others)
 
     return with_budget
@@ -117,8 +118,6 @@ def params_options(command: Command) -> Command:
     )
     @wraps(command)
     def with_params(settings: tuple[str, ...], params_file: Path | None, **others: Any) -> Any:
-        from hyflex_bridge.settings import parse_setting, read_settings
-
         params = read_settings(params_file) if params_file else {}
         return command(params=params | dict(map(parse_setting, settings)), **others)
 

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hyflex_bridge.cli import options
-
-if TYPE_CHECKING:
-    from hyflex_bridge.bench.budget import Budget
+lazy from hyflex_bridge.bench.budget import Budget
+lazy from hyflex_bridge.cli.calibrate import calibrated
+lazy from hyflex_bridge.cli.terminal import note, number, progress_bar
+lazy from hyflex_bridge.cli.workers import unsimulated, within_cores
+lazy from hyflex_bridge.errors import UsageError
+lazy from hyflex_bridge.pretraining.training import TRAINING_DOMAINS, Plan, Pretraining
 
 
 @click.command()
@@ -59,11 +62,6 @@ def pretrain(
     The budget is that of each run. The file is saved after every run, and the same command goes
     on from there, also with more epochs. Use the result with --set weights=FILE.
     """
-    from hyflex_bridge.cli.terminal import note, number, progress_bar
-    from hyflex_bridge.cli.workers import unsimulated, within_cores
-    from hyflex_bridge.errors import UsageError
-    from hyflex_bridge.pretraining.training import TRAINING_DOMAINS, Plan, Pretraining
-
     if budget is None:
         raise UsageError("Give each run a budget: --seconds, --reference-seconds or --steps.")
     budget = budget.under(clock, backend)
@@ -78,8 +76,6 @@ def pretrain(
     if sentence := unsimulated(budget, left):
         note(sentence)
     if left and budget.on(*left).calibrated and chesc_limit is None:
-        from hyflex_bridge.cli.calibrate import calibrated
-
         chesc_limit = calibrated(plan.workers).limit_seconds
     with progress_bar() as bar:
         task = bar.add_task("Training", total=total, completed=training.finished, detail="")

@@ -1,18 +1,23 @@
 """``hyflex replay``"""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.errors import RunError
 from hyflex_bridge.wording import counted
-
-if TYPE_CHECKING:
-    from hyflex_bridge.bench.replay import Replay
-    from hyflex_bridge.bench.run import RunResult
-    from hyflex_bridge.simulation.witness import Testimony
+lazy from hyflex_bridge.bench.budget import CHESC_SECONDS
+lazy from hyflex_bridge.bench.replay import Replay, Whereabouts, replays
+lazy from hyflex_bridge.bench.run import RunFailure, RunResult
+lazy from hyflex_bridge.catalog import domain_info
+lazy from hyflex_bridge.cli.calibrate import calibrated
+lazy from hyflex_bridge.cli.run import watch
+lazy from hyflex_bridge.cli.terminal import note, number, print_json
+lazy from hyflex_bridge.instance_file import InstanceFile
+lazy from hyflex_bridge.simulation.witness import Testimony
 
 
 @click.command()
@@ -49,12 +54,6 @@ def replay(
     as_json: bool,
 ) -> None:
     """Repeat stored simulated runs, and check that they give the same results."""
-    from hyflex_bridge.bench.replay import Whereabouts, replays
-    from hyflex_bridge.catalog import domain_info
-    from hyflex_bridge.cli.calibrate import calibrated
-    from hyflex_bridge.cli.terminal import note, print_json
-    from hyflex_bridge.instance_file import InstanceFile
-
     file = InstanceFile.parse(instance_file) if instance_file else None
     wanted = {
         "agent": agent,
@@ -79,12 +78,6 @@ def replay(
 
 def _repeat(one: Replay, chesc_limit: float | None) -> dict[str, Any]:
     """Make the run again, with the JAR as its witness if there is a limit to time that by."""
-    from dataclasses import replace
-
-    from hyflex_bridge.bench.run import RunFailure
-    from hyflex_bridge.cli.run import watch
-    from hyflex_bridge.cli.terminal import number
-
     title = "{agent} on {domain} {instance}, run {run}".format_map(one.key._asdict())
     outcome = watch(replace(one.request, witnessed=chesc_limit is not None), title)
     if isinstance(outcome, RunFailure):
@@ -119,8 +112,6 @@ def _cause(one: Replay, result: RunResult) -> str:
 
 
 def _testified(testimony: Testimony, chesc_limit: float) -> tuple[dict[str, float], str]:
-    from hyflex_bridge.bench.budget import CHESC_SECONDS
-
     calls, seconds, charged = testimony.calls, testimony.seconds, testimony.charged
     real = seconds * CHESC_SECONDS / chesc_limit
     figures = {

@@ -6,6 +6,9 @@ import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.cli.scoring_options import scoring_options
+lazy from hyflex_bridge.analysis.report.content import build_report
+lazy from hyflex_bridge.analysis.report.files import write_report
+lazy from hyflex_bridge.cli.terminal import note, waiting
 
 _FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)
 
@@ -30,12 +33,7 @@ def report(
     pdf: Path | None,
 ) -> None:
     """Write an experiment's scores, tests and figures as one page that needs no network."""
-    from hyflex_bridge.cli.terminal import note, waiting
-
     with waiting("Scoring and testing"):
-        from hyflex_bridge.analysis.report.content import build_report
-        from hyflex_bridge.analysis.report.files import write_report
-
         content = build_report(source, published, against_2011=against_2011, tolerance=tolerance)
     with waiting("Drawing"):
         write_report(content, out, latex=latex, csv=csv, pdf=pdf)

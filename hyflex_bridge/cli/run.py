@@ -1,16 +1,32 @@
 """``hyflex run``"""
 
+import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.errors import RunError, UsageError, users_code
-
-if TYPE_CHECKING:
-    from hyflex_bridge.bench.budget import Budget
-    from hyflex_bridge.bench.run import Outcome, Progress, RunFailure, RunRequest, RunResult
+lazy from hyflex_bridge.backends import find_domain
+lazy from hyflex_bridge.bench.budget import Budget
+lazy from hyflex_bridge.bench.run import Outcome, Progress, RunFailure, RunRequest, RunResult
+lazy from hyflex_bridge.bench.supervisor import supervise
+lazy from hyflex_bridge.cli.calibrate import calibrated
+lazy from hyflex_bridge.cli.terminal import (
+    INTERRUPTED,
+    note,
+    number,
+    print_json,
+    progress_bar,
+    stop_on_signals,
+)
+lazy from hyflex_bridge.instance_file import InstanceFile
+lazy from hyflex_bridge.references import in_jar
+lazy from hyflex_bridge.seeds import checked_seed
+lazy from hyflex_bridge.simulation.prices import cost_model
 
 
 @click.command()
@@ -45,17 +61,6 @@ def run(
     as_json: bool,
 ) -> None:
     """Run one agent on one instance."""
-    import json
-    import sys
-    from contextlib import redirect_stdout
-
-    from hyflex_bridge.backends import find_domain
-    from hyflex_bridge.bench.run import RunFailure, RunRequest
-    from hyflex_bridge.instance_file import InstanceFile
-    from hyflex_bridge.references import in_jar
-    from hyflex_bridge.seeds import checked_seed
-    from hyflex_bridge.simulation.prices import cost_model
-
     with users_code(domain), redirect_stdout(sys.stderr):
         found = find_domain(domain)
     found.check_backend(backend)
@@ -71,8 +76,6 @@ def run(
     if budget.simulated:
         found.check_simulated(backend)
     if budget.calibrated and chesc_limit is None:
-        from hyflex_bridge.cli.calibrate import calibrated
-
         chesc_limit = calibrated(workers=1).limit_seconds
     request = RunRequest(
         agent,
@@ -108,9 +111,6 @@ def run(
 
 def watch(request: RunRequest, title: str) -> Outcome:
     """Make a run under a progress bar. Ctrl-C stops it."""
-    from hyflex_bridge.bench.supervisor import supervise
-    from hyflex_bridge.cli.terminal import note, progress_bar, stop_on_signals
-
     with stop_on_signals() as stop, progress_bar() as bar:
         task = bar.add_task("Starting", total=1.0, detail="")
 
@@ -131,8 +131,6 @@ def watch(request: RunRequest, title: str) -> Outcome:
 
 
 def _show(shown: dict[str, Any], result: RunResult, as_json: bool) -> None:
-    from hyflex_bridge.cli.terminal import note, number, print_json
-
     if result.overran:
         note("The run was still going well after its budget, and was stopped.")
     if (result.backend, result.clock) == ("python", "cpu"):
@@ -160,8 +158,6 @@ def _show(shown: dict[str, Any], result: RunResult, as_json: bool) -> None:
 
 
 def _fail(shown: dict[str, Any], failure: RunFailure, as_json: bool) -> None:
-    from hyflex_bridge.cli.terminal import INTERRUPTED, note, number, print_json
-
     if failure.kind == "stopped":
         so_far = failure.progress
         if as_json:

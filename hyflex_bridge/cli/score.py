@@ -6,6 +6,10 @@ import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.cli.scoring_options import scoring_options
+lazy from hyflex_bridge.analysis.leaderboard import leaderboard
+lazy from hyflex_bridge.analysis.published import published_runs
+lazy from hyflex_bridge.analysis.runs import read_runs
+lazy from hyflex_bridge.cli.terminal import note, print_json, print_table, waiting
 
 
 @click.command()
@@ -22,13 +26,7 @@ def score(
     as_json: bool,
 ) -> None:
     """Give CHeSC points; with no argument, the leaderboard of 2011."""
-    from hyflex_bridge.cli.terminal import note, print_json, print_table, waiting
-
     with waiting("Scoring"):
-        from hyflex_bridge.analysis.leaderboard import leaderboard
-        from hyflex_bridge.analysis.published import published_runs
-        from hyflex_bridge.analysis.runs import read_runs
-
         board = leaderboard(
             read_runs(source) if source else None,
             published_runs(published) if published else None,

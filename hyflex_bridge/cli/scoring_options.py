@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hyflex_bridge.cli import options
+lazy from hyflex_bridge.analysis.published import LATER_AGENTS
 
 
 def scoring_options(command: options.Command) -> options.Command:
@@ -31,8 +32,6 @@ def scoring_options(command: options.Command) -> options.Command:
     @wraps(command)
     def with_names(published: tuple[str, ...], **others: Any) -> Any:
         if "all" in published:
-            from hyflex_bridge.analysis.published import LATER_AGENTS
-
             published = LATER_AGENTS
         return command(published=published, **others)
 

@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +11,9 @@ from hyflex_bridge.cli import options
 from hyflex_bridge.cli.bench import describe_cost
 from hyflex_bridge.cli.study import study_options
 from hyflex_bridge.cli.workers import Place
-
-if TYPE_CHECKING:
-    from hyflex_bridge.tuning.plan import Plan
+lazy from hyflex_bridge.bench.store import Store
+lazy from hyflex_bridge.cli.terminal import INTERRUPTED, note, print_table, stop_on_signals, waiting
+lazy from hyflex_bridge.tuning.plan import Plan, TuningSpec
 
 
 @click.command(cls=options.ListingCommand)
@@ -35,9 +35,6 @@ def tune(file: Path | None, place: Place, out: Path | None, dry_run: bool, **fla
     It tunes on the five training splits, across domains or within --domain, and writes best.json
     for --params. A value given with --set stays fixed, unless --tune names it.
     """
-    from hyflex_bridge.cli.terminal import note
-    from hyflex_bridge.tuning.plan import Plan, TuningSpec
-
     plan = Plan(TuningSpec.build(file, **flags))
     if plan.competition:
         note("Tuning on competition instances: the agent's CHeSC points will be inflated.")
@@ -62,10 +59,7 @@ def _describe(plan: Plan, place: Place) -> None:
 
 
 def _search(plan: Plan, place: Place, out: Path) -> None:
-    from hyflex_bridge.bench.store import Store
-    from hyflex_bridge.cli.terminal import INTERRUPTED, note, print_table, stop_on_signals, waiting
-
-    with waiting("Loading SMAC"):
+    with waiting("Loading SMAC"):  # now, so that a missing extra stops it before any calibration
         from hyflex_bridge.tuning.evaluation import Evaluator, Stopped
         from hyflex_bridge.tuning.search import Search
 

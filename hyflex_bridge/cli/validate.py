@@ -1,14 +1,20 @@
 """``hyflex validate``"""
 
 import shlex
-from typing import TYPE_CHECKING
+import signal
+from itertools import product
 
 import click
 
 from hyflex_bridge.cli import options
-
-if TYPE_CHECKING:
-    from hyflex_bridge.domains.validation import Difference
+lazy from hyflex_bridge.catalog import domain_info
+lazy from hyflex_bridge.cli.terminal import progress_bar
+lazy from hyflex_bridge.domains import validation
+lazy from hyflex_bridge.domains.random_calls import RandomCalls
+lazy from hyflex_bridge.errors import users_code
+lazy from hyflex_bridge.instance_file import InstanceFile
+lazy from hyflex_bridge.references import load_class
+lazy from hyflex_bridge.registry import load_agent
 
 RANDOM = "random"
 _LONGEST_LISTING = 30
@@ -39,18 +45,6 @@ def validate(
     candidate: str | None,
 ) -> None:
     """Check a Python domain against the JAR, call by call."""
-    import signal
-    from itertools import product
-
-    from hyflex_bridge.catalog import domain_info
-    from hyflex_bridge.cli.terminal import progress_bar
-    from hyflex_bridge.domains import validation
-    from hyflex_bridge.domains.random_calls import RandomCalls
-    from hyflex_bridge.errors import users_code
-    from hyflex_bridge.instance_file import InstanceFile
-    from hyflex_bridge.references import load_class
-    from hyflex_bridge.registry import load_agent
-
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for a Java call
     info = domain_info(domain)
     named: list[int | InstanceFile] = [] if instance is None else [instance]
@@ -83,7 +77,7 @@ def validate(
     click.echo(f"No difference in {calls:,} calls, over {len(checks)} checks of {steps:,} steps.")
 
 
-def _report(difference: Difference, words: list[str]) -> None:
+def _report(difference: validation.Difference, words: list[str]) -> None:
     command = shlex.join(["hyflex", "validate", *words, "--steps", str(max(1, difference.step))])
     click.echo(f"{difference}\nTo repeat it:\n  {command}")
     if len(difference.calls) <= _LONGEST_LISTING:

@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
 from hyflex_bridge.cli import options
 from hyflex_bridge.errors import SetupError, UsageError
-
-if TYPE_CHECKING:
-    from hyflex_bridge.bench.budget import Budget
-    from hyflex_bridge.bench.workers import Workers
+lazy from hyflex_bridge.bench.budget import Budget
+lazy from hyflex_bridge.bench.cluster import connect
+lazy from hyflex_bridge.bench.workers import LocalWorkers, Workers, usable_cores
+lazy from hyflex_bridge.catalog import DOMAINS
+lazy from hyflex_bridge.cli.calibrate import calibrated
+lazy from hyflex_bridge.cli.terminal import note
+lazy from hyflex_bridge.java.jars import jar_of
+lazy from hyflex_bridge.java.runtime import NO_BIASED_LOCKING, find_runtime
+lazy from hyflex_bridge.settings import parse_setting
 
 
 class Place(NamedTuple):
@@ -25,8 +30,6 @@ class Place(NamedTuple):
 
     def local_workers(self, budget: Budget, runs: int) -> int:
         """How many of these runs this machine makes at once."""
-        from hyflex_bridge.bench.workers import usable_cores
-
         workers = max(1, min(self.workers or usable_cores(physical=True), runs))
         return within_cores(workers) if budget.timed else workers
 
@@ -35,16 +38,9 @@ class Place(NamedTuple):
         self, budget: Budget, backend: str, domains: Sequence[str], runs: int
     ) -> Iterator[Workers]:
         """Workers for at most this many runs at a time, checked and calibrated."""
-        from hyflex_bridge.bench.workers import LocalWorkers
-        from hyflex_bridge.cli.calibrate import calibrated
-        from hyflex_bridge.cli.terminal import note
-        from hyflex_bridge.settings import parse_setting
-
         if sentence := unsimulated(budget, domains):
             note(sentence)
         if self.scheduler:
-            from hyflex_bridge.bench.cluster import connect
-
             slurm = dict(map(parse_setting, self.slurm))
             jobs = min(self.workers or 1, runs)
             with connect(self.scheduler, jobs, slurm, self.chesc_limit) as cluster:
@@ -92,9 +88,6 @@ def unsimulated(budget: Budget, domains: Iterable[str]) -> str | None:
 
 def within_cores(workers: int) -> int:
     """Timed runs get a core each, as two heuristics of PS read the wall clock."""
-    from hyflex_bridge.bench.workers import usable_cores
-    from hyflex_bridge.cli.terminal import note
-
     cores = usable_cores()
     if workers > cores:
         note(f"Timed runs need a core each: using {cores} workers, not {workers}.")
@@ -103,10 +96,6 @@ def within_cores(workers: int) -> int:
 
 def _check_machine(budget: Budget, backend: str, domains: Sequence[str]) -> None:
     """Find now what would otherwise stop an experiment hours in."""
-    from hyflex_bridge.catalog import DOMAINS
-    from hyflex_bridge.java.jars import jar_of
-    from hyflex_bridge.java.runtime import NO_BIASED_LOCKING, find_runtime
-
     built_in = DOMAINS.keys() & domains
     for domain in built_in:
         jar_of(DOMAINS[domain])

@@ -5,6 +5,7 @@ import time
 from hyflex_bridge.clock import Clock
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.gym.settings import DEFAULT_STEPS, EpisodeParams
+lazy from hyflex_bridge.simulation.clock import SimulatedClock
 
 
 class EpisodeClock(Clock):
@@ -33,8 +34,6 @@ class EpisodeClock(Clock):
 
 class _SimulatedEpisodeClock(EpisodeClock):
     def __init__(self, seconds: float, step_cost: float) -> None:
-        from hyflex_bridge.simulation.clock import SimulatedClock
-
         super().__init__(None, seconds)
         self.real = False
         self._simulated = SimulatedClock(self.limit, step_cost)

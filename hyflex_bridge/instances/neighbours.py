@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.spatial import KDTree
 
 NEAR = 8
 """The length of a city's list of neighbours."""
@@ -14,8 +15,6 @@ def neighbour_lists(coordinates: NDArray[np.float64]) -> NDArray[np.int64]:
     """The `NEAR` nearest cities to each. As in the JAR, city 0 pads a list that is too short."""
     if len(coordinates) <= MAX_IN_JAR_ORDER:
         return _by_replacement(coordinates)
-    from scipy.spatial import KDTree  # slow to import, and seldom needed
-
     found: NDArray[np.int64] = KDTree(coordinates).query(coordinates, NEAR + 1)[1]
     own = found == np.arange(len(found))[:, None]
     own[:, -1] |= ~own.any(axis=1)  # a city can be crowded out by others at its very spot

@@ -2,15 +2,13 @@
 
 import math
 from numbers import Real
-from typing import TYPE_CHECKING
 
 from hyflex_bridge.clock import Clock
 from hyflex_bridge.domain import ProblemDomain
 from hyflex_bridge.errors import UsageError
 from hyflex_bridge.simulation.meter import Meter, twin_of
-
-if TYPE_CHECKING:
-    from hyflex_bridge.hyper_heuristic import HyperHeuristic
+lazy from hyflex_bridge.hyper_heuristic import HyperHeuristic
+lazy from hyflex_bridge.simulation.step_cost import step_cost_here
 
 
 class SimulatedClock(Clock):
@@ -30,8 +28,6 @@ class SimulatedClock(Clock):
         self.step_cost: float | None = step_cost
 
     def prepare(self, agent: HyperHeuristic, problem: ProblemDomain) -> None:
-        from hyflex_bridge.simulation.step_cost import step_cost_here
-
         domain = twin_of(problem).info
         if self.step_cost is None:
             self.step_cost = step_cost_here(type(agent), agent.params, domain)

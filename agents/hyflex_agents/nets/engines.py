@@ -5,6 +5,7 @@ from hyflex_agents.nets.network import Engine, Network
 from hyflex_agents.nets.numba_network import NumbaNetwork
 from hyflex_bridge.errors import import_extra
 from hyflex_bridge.search.state import Vector
+lazy from hyflex_agents.nets.torch_network import TorchNetwork
 
 
 def make_network(architecture: Architecture, weights: Vector, engine: Engine = "numba") -> Network:
@@ -14,6 +15,4 @@ def make_network(architecture: Architecture, weights: Vector, engine: Engine = "
     if engine == "numba":
         return NumbaNetwork(architecture, weights)
     import_extra("torch", "torch")
-    from hyflex_agents.nets.torch_network import TorchNetwork
-
     return TorchNetwork(architecture, weights)
