@@ -1,10 +1,12 @@
 # The JVM is part of the benchmark: Debian 12's is JDK 17, the last with biased locking.
-ARG BASE=debian:12-slim
+ARG BASE=python:3.15-slim-bookworm
 FROM ${BASE}
 
+# The base has no .pyc files, and a user who is not root would compile them again in every run.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates openjdk-17-jre-headless python3-venv \
-    && rm -rf /var/lib/apt/lists/*
+    && apt-get install -y --no-install-recommends openjdk-17-jre-headless \
+    && rm -rf /var/lib/apt/lists/* \
+    && python3 -m compileall -q /usr/local/lib/python3.15
 
 # For a package index of your own, or a proxy's certificate. Neither stays in the image's environment.
 ARG PIP_INDEX_URL
