@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import os
 import sys
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -45,9 +46,7 @@ def _import_file(path: Path) -> ModuleType:
     # As when Python runs a script, the file can import its neighbours.
     _search(str(path.parent))
     name = f"hyflex_file_{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
-    module = ModuleType(name)
-    module.__file__ = str(path)
-    sys.modules[name] = module
+    module = sys.modules[name] = module_from_spec(spec_from_file_location(name, path))  # type: ignore[arg-type]
     # From the source, as a .pyc misses an edit of the same length within one second.
     exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module

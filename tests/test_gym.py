@@ -275,20 +275,20 @@ def test_many_environments_open_and_close_and_free_their_domains(backend):
 VECTOR = """
 import gc, gymnasium, jpype
 
-def run(mode):
+def run(mode, **vector_kwargs):
     envs = gymnasium.make_vec(
         "hyflex_bridge.gym:HyFlex-v0", 2, mode, domain="FS", max_steps=3, initial_solutions=1,
-        acceptance=lambda new, current, rng: new <= current,
+        acceptance=lambda new, current, rng: new <= current, vector_kwargs=vector_kwargs,
     )
     envs.reset(seed=1)
     results = [envs.step([0, 3]) for _ in range(5)]  # past an automatic reset
     envs.close()
     return [(o.tolist(), over.tolist(), info["best"].tolist()) for o, _, _, over, info in results]
 
-before_java = run("async")
+before_java = run("async", context="fork")
 assert not jpype.isJVMStarted()
 expected = run("sync")
-assert before_java == run("async") == expected
+assert before_java == run("async", context="fork") == run("async") == expected
 assert [over for _, over, _ in expected].count([True, True]) == 1
 assert expected[0][2][0] != expected[0][2][1]
 
@@ -299,7 +299,9 @@ def collect_as_memory_grows(env):  # which makes JPype call Java's collector
         gc.collect()
 
 gymnasium.Env.collect = collect_as_memory_grows
-envs = gymnasium.make_vec("hyflex_bridge.gym:HyFlex-v0", 1, "async", backend="python")
+envs = gymnasium.make_vec(
+    "hyflex_bridge.gym:HyFlex-v0", 1, "async", {"context": "fork"}, backend="python"
+)
 envs.call_async("collect")
 envs.call_wait(60)
 envs.close()

@@ -25,7 +25,7 @@ def violations(instance: Instance, schedule: str) -> list[Violation]:
     rows = [line.split() for line in schedule.strip().splitlines()]
     if len(rows) != instance.employees or any(len(row) != instance.week for row in rows):
         raise UsageError(f"A schedule has {instance.employees} lines of {instance.week} days.")
-    days = [day for row in rows for day in row]
+    days = [*row for row in rows]
     limits = {OFF: instance.off_block} | {shift.name: shift.block for shift in instance.shifts}
     if unknown := sorted(set(days) - limits.keys()):
         raise UsageError(f"The shifts are {', '.join(limits)}, not {unknown[0]!r}.")

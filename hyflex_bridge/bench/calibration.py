@@ -64,7 +64,7 @@ def measure(
         if on_progress:
             on_progress(done / (rounds * workers * len(WORKLOADS)))
 
-    limits = [limit for _ in range(rounds) for limit in _passes_at_once(workers, advance)]
+    limits = [*_passes_at_once(workers, advance) for _ in range(rounds)]
     return Calibration(limits, workers)
 
 

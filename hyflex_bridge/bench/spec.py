@@ -144,7 +144,7 @@ class Spec(BaseModel):
             for domain, instance in SUITES[suite]
             if domain in (domains or DOMAINS) and instance in (self.instances or [instance])
         ]
-        covered = {part for target in chosen for part in target}
+        covered = {*target for target in chosen}
         ids = " or ".join(map(str, self.instances))
         missing = [f"{domain} {ids}".strip() for domain in domains if domain not in covered]
         missing += [f"instance {i} there" for i in self.instances if i not in covered]

@@ -63,7 +63,7 @@ class ListingCommand(click.Command):
     """A command whose repeatable options also take several words: ``--domain SAT BP``."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        repeatable = {name for param in self.params if param.multiple for name in param.opts}
+        repeatable = {*param.opts for param in self.params if param.multiple}
         spread: list[str] = []
         for word in args:
             another_value = not word.startswith("-") and not word.lower().endswith(".toml")

@@ -107,7 +107,4 @@ def _stratified(targets: list[Target]) -> dict[str, list[Target]]:
     for target in targets:
         by_domain.setdefault(target[0], []).append(target)
     count = min(SPLITS, *map(len, by_domain.values()))
-    return {
-        f"k{k + 1}": [target for own in by_domain.values() for target in own[k::count]]
-        for k in range(count)
-    }
+    return {f"k{k + 1}": [*own[k::count] for own in by_domain.values()] for k in range(count)}

@@ -24,7 +24,7 @@ def write_report(
     pdf: Path | None = None,
 ) -> None:
     """`latex`, `csv` and `pdf` are folders, and get a file for each table or figure."""
-    blocks = [block for section in report.sections.values() for block in section]
+    blocks = [*section for section in report.sections.values()]
     tables = [block for block in blocks if isinstance(block, Table)]
     sheets = {csv / f"{table.name}.csv": table for table in tables} if csv else {}
     for file in (out, *sheets):

@@ -24,7 +24,7 @@ class Lists(NamedTuple):
 
     @classmethod
     def of(cls, lists: list[list[int]]) -> Lists:
-        items = np.array([item for row in lists for item in row], dtype=np.uint32)
+        items = np.array([*row for row in lists], dtype=np.uint32)
         return cls(np.cumsum([0, *map(len, lists)], dtype=np.uint32), items)
 
 

@@ -57,7 +57,7 @@ class Instance:
 
     @classmethod
     def of(cls, variables: int, clauses: list[list[int]]) -> Instance:
-        literals = np.array([literal for clause in clauses for literal in clause], dtype=np.int64)
+        literals = np.array([*clause for clause in clauses], dtype=np.int64)
         return cls(variables, literals, np.cumsum([0, *map(len, clauses)], dtype=np.int64))
 
     def clauses(self) -> list[list[int]]:

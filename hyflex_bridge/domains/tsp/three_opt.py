@@ -77,7 +77,7 @@ def make_bounds(instance: Instance) -> Bounds:
     return Bounds(
         floor=np.full(2 * size, _UNKNOWN),
         mate=np.arange(2 * size, dtype=np.uint32),
-        watchers=np.array([link for links in watchers for link in links], np.uint32),
+        watchers=np.array([*links for links in watchers], np.uint32),
         starts=np.cumsum([0, *map(len, watchers)], dtype=np.uint32),
     )
 
