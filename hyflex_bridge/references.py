@@ -4,7 +4,8 @@ import hashlib
 import importlib
 import os
 import sys
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -46,7 +47,9 @@ def _import_file(path: Path) -> ModuleType:
     # As when Python runs a script, the file can import its neighbours.
     _search(str(path.parent))
     name = f"hyflex_file_{hashlib.sha256(os.fsencode(path)).hexdigest()[:8]}"
-    module = sys.modules[name] = module_from_spec(spec_from_file_location(name, path))  # type: ignore[arg-type]
+    module = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(path))))
+    module.__file__ = str(path)
+    sys.modules[name] = module
     # From the source, as a .pyc misses an edit of the same length within one second.
     exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module

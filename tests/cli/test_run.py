@@ -41,6 +41,12 @@ def test_what_an_agent_prints_stays_out_of_the_result(hyflex, run, agent_file):
     assert "chatter" in result.stderr
 
 
+def test_an_agents_file_may_be_a_link_to_a_file_of_any_name(agent_file, tmp_path):
+    agent_file(SEARCH)
+    (tmp_path / "link.py").symlink_to((tmp_path / "mine.py").rename(tmp_path / "blob"))
+    assert load_agent(f"{tmp_path}/link.py:Mine").__name__ == "Mine"
+
+
 def test_an_agent_registers_through_an_entry_point(hyflex, run, agent_file, tmp_path):
     agent_file(SEARCH)
     (tmp_path / "plug-1.dist-info").mkdir()
